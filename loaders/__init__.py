@@ -1,0 +1,1 @@
+"""Outside files and services, read into typed records."""

@@ -1,0 +1,1 @@
+"""The Django project: catalogue, releases, search, API, pages and jobs."""

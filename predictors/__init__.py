@@ -1,0 +1,1 @@
+"""Sequences in, predicted locations out."""
