@@ -1,0 +1,24 @@
+"""One way in for every file of proteins. The format is told from the content."""
+
+from collections.abc import Iterator
+
+from loaders.fasta import parse_fasta
+from loaders.files import Source, first_line, name_of, read_lines
+from loaders.records import ProteinRecord
+from loaders.uniprot import tsv
+
+
+def read_proteins(
+    file: Source, source: str | None = None, max_size: int | None = None
+) -> Iterator[ProteinRecord]:
+    """Streams FASTA, a bare sequence, or UniProt's flat file, XML or TSV, compressed or not.
+
+    `file` is a path, "-" or an open binary file. `source` is its name in messages, and `max_size` limits
+    its size after unpacking.
+    """
+    source = source or name_of(file)
+    first, lines = first_line(read_lines(file, source, max_size), source)
+    if tsv.is_header(first):
+        yield from tsv.parse_tsv(lines, source)
+    else:
+        yield from parse_fasta(lines, source)

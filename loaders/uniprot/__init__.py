@@ -1,0 +1,1 @@
+"""UniProt's file formats and download services."""
