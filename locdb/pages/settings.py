@@ -1,0 +1,5 @@
+"""Settings of the pages."""
+
+PAGES_APPS: list[str] = []
+PAGES_MIDDLEWARE: list[str] = []
+PAGES_CONTEXT_PROCESSORS: list[str] = []

@@ -1,0 +1,1 @@
+"""Building proteomes, and publishing them as releases."""

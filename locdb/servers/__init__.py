@@ -1,0 +1,1 @@
+"""The servers that locdb runs: its private PostgreSQL and the site."""
