@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from loaders.fasta import parse_fasta
 from loaders.files import Source, first_line, name_of, read_lines
 from loaders.records import ProteinRecord
-from loaders.uniprot import tsv
+from loaders.uniprot import flatfile, tsv, xml
 
 
 def read_proteins(
@@ -18,7 +18,11 @@ def read_proteins(
     """
     source = source or name_of(file)
     first, lines = first_line(read_lines(file, source, max_size), source)
-    if tsv.is_header(first):
+    if first.startswith("ID   "):
+        yield from flatfile.parse_flatfile(lines, source)
+    elif first.startswith("<"):
+        yield from xml.parse_xml(lines, source)
+    elif tsv.is_header(first):
         yield from tsv.parse_tsv(lines, source)
     else:
         yield from parse_fasta(lines, source)

@@ -69,7 +69,7 @@ def _first_name(names: str) -> str:
 
 
 def is_header(line: str) -> bool:
-    return "entry" in line.lower().split("\t")
+    return not line.startswith(">") and "entry" in line.lower().split("\t")
 
 
 def parse_tsv(lines: Iterable[str], source: str) -> Iterator[ProteinRecord]:
