@@ -68,7 +68,7 @@ def usage() -> str:
         [
             "usage: locdb COMMAND [OPTIONS]\n\nPredict, store and serve where proteins are in the cell.\n",
             *lines,
-            "\n`locdb COMMAND --help` gives the options. Django's own commands work too: `locdb help --commands`.",
+            "\n`locdb COMMAND --help` gives the options. `locdb help --commands` adds Django's own.",
         ]
     )
 

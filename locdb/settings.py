@@ -1,4 +1,4 @@
-"""Django's settings. The defaults are those of a private production site; docs/settings.md lists the variables."""
+"""Django's settings. The defaults are those of a private production site. See docs/settings.md."""
 
 from typing import Any
 
@@ -76,7 +76,8 @@ STATEMENT_TIMEOUT = env.float("LOCDB_STATEMENT_TIMEOUT", 10)
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-CONTENT_SECURITY_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+CONTENT_SECURITY_POLICY = "default-src 'self'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 # The number of reverse proxies in front of the site. Forwarded headers count only when there are some.
 PROXIES = env.int("LOCDB_PROXIES", 0)

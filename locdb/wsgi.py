@@ -13,7 +13,7 @@ application = get_wsgi_application()
 
 
 def limit_statements(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """Have PostgreSQL itself end a visitor's slow query. Commands, which do not load this module, have no limit."""
+    """Have PostgreSQL itself end a visitor's slow query. Commands do not load this, so have no limit."""
     with connection.cursor() as cursor:
         cursor.execute(f"SET statement_timeout = {int(settings.STATEMENT_TIMEOUT * 1000)}; SET jit = off")
 

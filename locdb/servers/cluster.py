@@ -9,7 +9,6 @@ import atexit
 import fcntl
 import hashlib
 import os
-import pwd
 import shutil
 import signal
 import subprocess
@@ -24,7 +23,8 @@ from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
 from loaders.errors import LocdbError
-from locdb.servers.postgres_programs import programs
+from locdb.servers.postgres import programs
+from locdb.servers.programs import unprivileged_user
 
 PORT = 5432  # only a part of the socket's name
 LONGEST_SOCKET_FOLDER = 85  # bytes; a socket's whole path may have 103 on macOS and 107 on Linux
@@ -105,7 +105,7 @@ class Cluster:
         while not self.answers():
             if time.monotonic() > deadline or (server and server.poll() is not None):
                 raise self._failure("did not start")
-            # While the lock is taken, a server is starting, or the processes of a crashed one are leaving.
+            # While the lock is taken, a server is starting or a crashed one's processes are leaving.
             with (self.folder / "server.lock").open("ab") as running:
                 if server is None and _try_lock(running):
                     server = self._launch(running)
@@ -146,7 +146,7 @@ class Cluster:
         if os.geteuid() == 0:
             # PostgreSQL refuses root. Its user gets this one folder as an open handle, so the folders above
             # it, such as /root, stay as closed as they were.
-            user = _unprivileged_user()
+            user = unprivileged_user()
             if self.server_folder.stat().st_uid != user.pw_uid:
                 for path in (*self.server_folder.rglob("*"), self.server_folder):
                     os.lchown(path, user.pw_uid, user.pw_gid)
@@ -188,10 +188,3 @@ def _try_lock(file: IO[bytes]) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-def _unprivileged_user() -> pwd.struct_passwd:
-    try:
-        return pwd.getpwnam("postgres")
-    except KeyError:
-        return pwd.getpwnam("nobody")

@@ -1,4 +1,4 @@
-"""The rows of a build. COPY fills them, so they have no foreign key constraints, which are checked row by row."""
+"""The rows of a build. They have no foreign key constraints, which COPY would check row by row."""
 
 from functools import cached_property
 
@@ -69,7 +69,7 @@ class Protein(models.Model):
     experimental = ArrayField(models.TextField())
     multiple = models.BooleanField()  # predicted in several compartments, children aside
     go_terms = ArrayField(models.IntegerField())  # its own annotation and its own reference entry's
-    words = SearchVectorField()  # weights: A accession, entry name and gene; B synonyms; C name; D organism
+    words = SearchVectorField()  # see weighted_texts
 
     class Meta:
         indexes = [

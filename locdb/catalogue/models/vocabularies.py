@@ -29,9 +29,6 @@ class GoTerm(models.Model):
 
 
 class Word(models.Model):
-    """A word of some protein or GO term. Typos are mended here, since words are far fewer than proteins."""
+    """An alphabetic word of some protein or GO term. Typos are mended here, as words are few."""
 
     word = models.TextField(primary_key=True, db_collation="C")
-
-    class Meta:
-        indexes = [GinIndex(fields=["word"], opclasses=["gin_trgm_ops"], name="word_trigrams")]
