@@ -1,4 +1,4 @@
-"""Sequences as numbers, and as cache keys."""
+"""Sequences as numbers."""
 
 import hashlib
 
@@ -12,9 +12,13 @@ _CODES = np.full(256, UNKNOWN, dtype=np.uint8)
 _CODES[list(RESIDUES.encode())] = range(UNKNOWN)
 
 
-def encode(sequence: str) -> NDArray[np.uint8]:
+def encode_letters(letters: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Each residue's place in `RESIDUES`; any other letter is `UNKNOWN`."""
-    return _CODES[np.frombuffer(sequence.encode("ascii"), dtype=np.uint8)]
+    return _CODES[letters]
+
+
+def encode(sequence: str) -> NDArray[np.uint8]:
+    return encode_letters(np.frombuffer(sequence.encode("ascii"), dtype=np.uint8))
 
 
 def digest(sequence: str) -> int:
