@@ -76,8 +76,10 @@ STATEMENT_TIMEOUT = env.float("LOCDB_STATEMENT_TIMEOUT", 10)
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-CONTENT_SECURITY_POLICY = "default-src 'self'; img-src 'self' data:; "
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 # The number of reverse proxies in front of the site. Forwarded headers count only when there are some.
 PROXIES = env.int("LOCDB_PROXIES", 0)

@@ -61,9 +61,7 @@ class Protein(models.Model):
     probabilities = ArrayField(models.FloatField(null=True))  # in the order of COMPARTMENTS
 
     # For filters. A parent counts wherever one of its children does.
-    reliabilities = ArrayField(
-        models.SmallIntegerField()
-    )  # in the order of COMPARTMENTS; 0 where not predicted
+    reliabilities = ArrayField(models.SmallIntegerField())  # in the same order; 0 where not predicted
     predicted = ArrayField(models.TextField())
     curated = ArrayField(models.TextField())
     experimental = ArrayField(models.TextField())
@@ -132,9 +130,7 @@ class Identifier(models.Model):
         CROSS_REFERENCE = "cross-reference"
 
     pk = models.CompositePrimaryKey("key", "protein_id", "kind")
-    key = models.TextField(
-        db_collation="C"
-    )  # in upper case; a versioned cross-reference is also here without .N
+    key = models.TextField(db_collation="C")  # upper case; cross-references also without .VERSION
     protein = models.ForeignKey(
         Protein, models.DO_NOTHING, related_name="identifiers", db_constraint=False, db_index=False
     )
