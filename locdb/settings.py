@@ -6,7 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
 from locdb.api.settings import *
-from locdb.environment import env, secret_key
+from locdb.environment import LOCDB_HOME, env, secret_key
 from locdb.jobs.settings import *
 from locdb.lists.settings import *
 from locdb.pages.settings import *

@@ -114,7 +114,7 @@ class Cluster:
     def _launch(self, running: IO[bytes]) -> subprocess.Popen[bytes]:
         if not self.data.exists():
             self._create(running)
-        # The lock is taken while a server starts, or a crashed one's processes leave.
+        # No server lives. PostgreSQL would trust these if their process id were in use again.
         (self.data / "postmaster.pid").unlink(missing_ok=True)
         (self.server_folder / f".s.PGSQL.{PORT}.lock").unlink(missing_ok=True)
         program = programs(int((self.data / "PG_VERSION").read_text())) / "postgres"

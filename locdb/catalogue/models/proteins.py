@@ -61,7 +61,7 @@ class Protein(models.Model):
     probabilities = ArrayField(models.FloatField(null=True))  # in the order of COMPARTMENTS
 
     # For filters. A parent counts wherever one of its children does.
-    reliabilities = ArrayField(models.SmallIntegerField())  # in the same order; 0 where not predicted
+    reliabilities = ArrayField(models.SmallIntegerField())  # in that order too; 0: not predicted
     predicted = ArrayField(models.TextField())
     curated = ArrayField(models.TextField())
     experimental = ArrayField(models.TextField())

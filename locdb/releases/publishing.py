@@ -1,0 +1,97 @@
+"""Making a release from builds, moving the pointer, and dropping what no release lists.
+
+Whoever calls these holds `one_writer`.
+"""
+
+import logging
+import re
+import shutil
+from collections.abc import Collection
+from contextlib import AbstractContextManager
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from loaders.errors import LocdbError
+from locdb.catalogue.command import database_lock
+from locdb.catalogue.models import Build, BuildCount, Pointer, Release, ReleaseCount
+from locdb.catalogue.rows import COUNT_COLUMNS
+
+logger = logging.getLogger(__name__)
+
+
+def one_writer() -> AbstractContextManager[None]:
+    return database_lock(
+        "releases", lambda: logger.info("Waiting for another build or release command to end")
+    )
+
+
+def check_name(name: str, of: str) -> str:
+    """Names of releases and proteomes stand in addresses and file names."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+        raise LocdbError(
+            f"{name!r} cannot name a {of}: use up to 64 letters, digits, dots, hyphens and underscores"
+        )
+    return name
+
+
+def release_named(name: str) -> Release:
+    if release := Release.objects.filter(name=name).first():
+        return release
+    raise LocdbError(f"there is no release {name!r}; `locdb releases list` shows those that there are")
+
+
+def next_name(stem: str | None = None) -> str:
+    """Today's date, numbered from the day's second release on."""
+    stem = stem or timezone.now().date().isoformat()
+    taken = set(Release.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    if not taken:
+        return stem
+    # Past the highest number, so that the name of a dropped release does not come back with other content.
+    numbers = [int(number) for name in taken if (number := name.removeprefix(f"{stem}.")).isdecimal()]
+    return f"{stem}.{max(numbers, default=1) + 1}"
+
+
+@transaction.atomic
+def create_release(name: str, builds: Collection[Build], is_demo: bool = False) -> Release:
+    release = Release.objects.create(
+        name=name,
+        protein_count=sum(build.protein_count for build in builds),
+        proteome_count=len(builds),
+        is_demo=is_demo,
+    )
+    release.builds.add(*builds)
+    sums = BuildCount.objects.filter(build_id__in=release.build_ids()).values(*COUNT_COLUMNS)
+    ReleaseCount.objects.bulk_create(
+        ReleaseCount(release=release, proteins=row.pop("total"), **row)
+        for row in sums.annotate(total=Sum("proteins"))
+    )
+    return release
+
+
+@transaction.atomic
+def publish(release: Release) -> None:
+    current = Release.objects.published()
+    if release != current:
+        release.previous, release.published_at = current, timezone.now()
+        release.save(update_fields=["previous", "published_at"])
+        Pointer(release=release).save()
+
+
+def roll_back() -> Release:
+    current = Release.objects.published()
+    if current is None or current.previous is None:
+        raise LocdbError("there is no earlier release to go back to")
+    Pointer(release=current.previous).save()
+    return current.previous
+
+
+def drop_release(release: Release) -> None:
+    if release == Release.objects.published():
+        raise LocdbError(f"{release} is published. Publish another release before you drop it.")
+    folder = release.folder
+    with transaction.atomic():
+        Release.objects.filter(previous=release).update(previous=release.previous)
+        release.delete()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,15 @@
+"""The product's settings, on a new LOCDB_HOME that the tests and the commands they start share."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+# The tests never touch the servers or the data of whoever runs them.
+for name in list(os.environ):
+    if name.startswith("LOCDB_") or name in ("DATABASE_URL", "ELASTICSEARCH_URL"):
+        del os.environ[name]
+os.environ["LOCDB_HOME"] = tempfile.mkdtemp(prefix="locdb-tests-")
+atexit.register(shutil.rmtree, os.environ["LOCDB_HOME"], ignore_errors=True)
+
+from locdb.settings import *  # noqa: E402
