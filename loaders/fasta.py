@@ -11,7 +11,7 @@ from loaders.records import ProteinRecord
 from loaders.residues import check_sequence
 
 _UNIPROT = re.compile(r"(sp|tr)\|([^|]+)\|([^|]*)")
-_UNIPROT_FIELD = re.compile(r"(?:^| )(OS|OX|GN|PE|SV)=")
+_UNIPROT_FIELD = re.compile(r"(?:^| )(OS|OX|GN|PE|SV|LOC|RI)=")  # the last two are in our own FASTA
 _ENSEMBL_FIELD = re.compile(r" (gene|transcript|gene_symbol):(\S+)")
 _NCBI_ORGANISM = re.compile(r"\[(?:organism=)?([A-Z][^][=]+)\]$")
 # Position numbers stand apart from the residues; digits after letters belong to identifiers.
@@ -62,7 +62,7 @@ def _record(header: str, body: list[str], number: int) -> ProteinRecord:
 
 
 def _header_fields(header: str) -> dict[str, Any]:
-    """What UniProt, Ensembl and NCBI headers say of a protein. Any other gives its first word and the rest."""
+    """What UniProt, Ensembl and NCBI headers say of a protein. Others give an id and a name."""
     identifier, *words = header.split()
     description = " ".join(words)
     name, *pairs = _UNIPROT_FIELD.split(description)
