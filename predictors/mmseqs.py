@@ -9,6 +9,7 @@ from pathlib import Path
 
 from loaders.errors import LocdbError
 from predictors.alignments import Alignment, identities, stack
+from predictors.parallel import available_cores
 
 INSTALL_HINT = "Install it with `apt-get install mmseqs2`, `brew install mmseqs2` or from Bioconda."
 # MMseqs2 cuts longer sequences into several entries.
@@ -18,13 +19,6 @@ TIME_LIMIT_SECONDS = 24 * 3600
 
 class MmseqsError(LocdbError):
     """MMseqs2 is missing, or failed."""
-
-
-def available_cores() -> int:
-    """The cores that this process may use, under its affinity mask and its container's quota."""
-    from joblib import cpu_count
-
-    return cpu_count()
 
 
 def run(module: str, *arguments: object, threads: int | None = None) -> None:

@@ -20,7 +20,7 @@ MAX_HOMOLOGS = 25
 
 
 class Observer:
-    """With no reference, there are no homologs and profiles are BLOSUM62's. With no encoder, no embeddings."""
+    """With no reference there are no homologs, and profiles are BLOSUM62's. The encoder is optional too."""
 
     def __init__(
         self,
