@@ -15,7 +15,7 @@ _MAX_HOMOLOGS = 5
 def write_gaf(rows: Iterable[Row], day: date) -> Iterator[bytes]:
     yield (
         f"!gaf-version: 2.2\n!generated-by: locdb\n!date-generated: {day.isoformat()}\n"
-        f"!Predicted locations with a reliability index of {MIN_RELIABILITY_INDEX} or more. None is curated.\n"
+        f"!Predicted locations with a reliability index of {MIN_RELIABILITY_INDEX} or more.\n"
     ).encode()
     for batch in batches(rows):
         yield "".join(line for row in batch for line in _lines(row, f"{day:%Y%m%d}")).encode()
