@@ -72,6 +72,9 @@ DATABASES = {"default": {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **_da
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 STATEMENT_TIMEOUT = env.float("LOCDB_STATEMENT_TIMEOUT", 10)
 
+# A larger release has downloads for each proteome only, so that adding one does not rewrite them all.
+COMBINED_DOWNLOAD_LIMIT = env.int("LOCDB_COMBINED_DOWNLOAD_LIMIT", 1_000_000)
+
 # Static files are served from the installed package, so there is nothing to collect.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True

@@ -16,6 +16,7 @@ from loaders.records import ProteinRecord
 from locdb.catalogue.curated import curated_locations
 from locdb.catalogue.models import Build, Identifier, Placement, Protein, ProteinDetail
 from locdb.catalogue.words import tsvector, weighted_texts
+from locdb.exports.rows import _rounded as rounded
 from predictors.compartments import COMPARTMENTS, Group, with_parents
 from predictors.prediction import Prediction
 from predictors.sequences import digest
@@ -30,7 +31,7 @@ _ACCESSION, _SECONDARY, _ENTRY_NAME, _GENE, _SYNONYM, _CROSS_REFERENCE = Identif
 
 
 class Rows:
-    """Collects one build's rows, in the order of each model's fields, and what the shared tables must gain."""
+    """One build's rows, in the order of each model's fields, and what the shared tables must gain."""
 
     def __init__(self, build: Build, ontology: Ontology | None) -> None:
         self.build, self.ontology = build, ontology
@@ -81,14 +82,14 @@ class Rows:
                 calls[0].compartment if calls else "",
                 _texts([call.compartment for call in calls]),
                 calls[0].reliability_index if calls else None,
-                calls[0].expected_accuracy if calls else None,
+                rounded(calls[0].expected_accuracy) if calls else None,
                 prediction.basis,
                 prediction.in_training_set,
                 subnuclear[0].compartment if subnuclear else "",
                 _texts([call.compartment for call in subnuclear]),
                 subnuclear[0].reliability_index if subnuclear else None,
                 _texts(list(dict.fromkeys(record.notes + prediction.notes))),
-                _numbers(map(prediction.probabilities.get, COMPARTMENTS)),
+                _numbers(map(rounded, map(prediction.probabilities.get, COMPARTMENTS))),
                 _numbers([reliabilities.get(slug, 0) for slug in COMPARTMENTS]),
                 _slugs(frozenset(reliabilities)),
                 _slugs(frozenset(curated)),

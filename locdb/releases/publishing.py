@@ -17,6 +17,7 @@ from loaders.errors import LocdbError
 from locdb.catalogue.command import database_lock
 from locdb.catalogue.models import Build, BuildCount, Pointer, Release, ReleaseCount
 from locdb.catalogue.rows import COUNT_COLUMNS
+from locdb.releases.downloads import write_release_files
 
 logger = logging.getLogger(__name__)
 
@@ -67,6 +68,7 @@ def create_release(name: str, builds: Collection[Build], is_demo: bool = False) 
         ReleaseCount(release=release, proteins=row.pop("total"), **row)
         for row in sums.annotate(total=Sum("proteins"))
     )
+    write_release_files(release)
     return release
 
 

@@ -81,7 +81,7 @@ class Protein(models.Model):
 
 
 class ProteinDetail(models.Model):
-    """The bulky part, out of the way of lists. It is stored as JSON text, which is loaded and sent unparsed."""
+    """The bulky part, out of the way of lists. JSON is stored as text, which loads and sends unparsed."""
 
     protein = models.OneToOneField(
         Protein, models.DO_NOTHING, primary_key=True, related_name="detail", db_constraint=False
