@@ -1,0 +1,1 @@
+"""Scoring a method on proteins that it was not fitted to."""

@@ -1,0 +1,1 @@
+"""Labelled proteins, and fitting a method to them."""
