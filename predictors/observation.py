@@ -38,6 +38,7 @@ class Observation:
     # Accessions that the regime hides. They may not serve as training neighbours either.
     hidden: frozenset[str] = field(default_factory=frozenset)
     embedding: NDArray[np.float16] | None = None
+    profile_depth: int = 0  # how many reference sequences are in the profile
 
     def go_terms(self, homologs: int = 5, max_evalue: float = 1e-9) -> dict[str, list[str]]:
         """The GO terms of the best homologs, each with the accessions that gave it."""

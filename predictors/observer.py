@@ -64,4 +64,5 @@ class Observer:
             homolog_terms=tuple(reference.terms(hit[0]) for hit in visible),
             hidden=frozenset(map(reference.accession, result.hits["entry"][hidden].tolist())),
             embedding=embedding,
+            profile_depth=len(result.hits),
         )

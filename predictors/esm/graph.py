@@ -16,8 +16,8 @@ MICROSOFT = "com.microsoft"
 
 
 class _Builder:
-    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
-        self.weights = weights
+    def __init__(self, weights: Mapping[str, NDArray[Any]], quantised: bool) -> None:
+        self.weights, self.quantised = weights, quantised
         self.nodes: list[Any] = []
         self.constants: list[TensorProto] = []
 
@@ -35,17 +35,20 @@ class _Builder:
         return self.node("LayerNormalization", x, scale, bias, epsilon=1e-5)
 
     def linear(self, x: str, name: str) -> str:
-        weight = self.weights[f"{name}.weight"].T
+        weight, bias = self.weights[f"{name}.weight"].T, self.constant(self.weights[f"{name}.bias"])
+        if not self.quantised:
+            return self.node("Add", self.node("MatMul", x, self.constant(weight)), bias)
         scale = (np.abs(weight).max(axis=0) / WEIGHT_RANGE).astype(np.float32)
         quantised = np.rint(weight / scale).astype(np.int8)
-        bias = self.constant(self.weights[f"{name}.bias"])
         inputs = (x, self.constant(quantised), self.constant(scale), "", bias)
         return self.node("DynamicQuantizeMatMul", *inputs, domain=MICROSOFT)
 
 
-def build_graph(weights: Mapping[str, NDArray[Any]], heads: int, layers: Sequence[int]) -> ModelProto:
+def build_graph(
+    weights: Mapping[str, NDArray[Any]], heads: int, layers: Sequence[int], quantised: bool = True
+) -> ModelProto:
     """A graph from `tokens` (1 x length) to the states after each of `layers`, counted from 1."""
-    graph = _Builder(weights)
+    graph = _Builder(weights, quantised)
     angles = np.outer(
         np.arange(MAX_TOKENS), weights["esm.encoder.layer.0.attention.self.rotary_embeddings.inv_freq"]
     ).astype(np.float32)
