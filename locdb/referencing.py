@@ -7,21 +7,39 @@ from typing import Any
 
 from rich.console import Console
 
+from loaders.downloads import Download
 from loaders.errors import InputError
 from loaders.ontology import Ontology
 from loaders.proteins import read_proteins
 from locdb.predicting import REFERENCE
+from locdb.uniprot import uniprot
 from predictors.reference import Reference
 
 
-def update_reference(swissprot: Path, ontology: Path, path: Path = REFERENCE) -> Reference:
-    """Builds the reference, unless a sound one was built from these very files."""
-    sources = {"swissprot": _describe(swissprot), "ontology": _describe(ontology)}
+def update_reference(swissprot: Path | None, ontology: Path | None, path: Path = REFERENCE) -> Reference:
+    """Builds the reference, unless a sound one came from these very files. Downloads those not given."""
+    with uniprot() as service:
+        # The user's file comes first, so that a wrong name shows before a long download.
+        given = {"swissprot": swissprot, "ontology": ontology}
+        sources = {role: _describe(file) for role, file in given.items() if file}
+        ontology = ontology or _downloaded(service.ontology(), "ontology", sources)
+        swissprot = swissprot or _downloaded(service.swissprot(), "swissprot", sources)
     with suppress(InputError):
         if (current := Reference(path)).info["sources"] == sources:
             return current
     with Console(stderr=True).status("Building the reference (about 2 minutes for Swiss-Prot)"):
         return Reference.build(read_proteins(swissprot), Ontology.from_obo(ontology), path, sources)
+
+
+def _downloaded(download: Download, role: str, sources: dict[str, Any]) -> Path:
+    path = Path(download.path)
+    sources[role] = {
+        "file": path.name,
+        "sha256": download.sha256,
+        "url": download.url,
+        "release": download.release,
+    }
+    return path
 
 
 def _describe(file: Path) -> dict[str, Any]:

@@ -167,7 +167,6 @@ def publish_entries(proteomes, name=None, carry_over=True):
     """Load {proteome: entries} as `build` does once it has predictions, and publish them. Gives the Release."""
     from locdb.catalogue.loading import load_build
     from locdb.catalogue.models import Build, Release
-    from locdb.releases.building import finish_build
     from locdb.releases.publishing import create_release, next_name, publish
 
     current = Release.objects.published()
@@ -179,7 +178,6 @@ def publish_entries(proteomes, name=None, carry_over=True):
         )
         build.method, build.predictor = "fused", {"method": "fused", "fingerprint": "sample"}
         builds.append(load_build(build, pairs, [record.accession for record, _ in pairs], ontology()))
-        finish_build(build)
     release = create_release(name or next_name(), builds)
     publish(release)
     return release

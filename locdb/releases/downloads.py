@@ -61,6 +61,23 @@ def has_files(owner: Build | Release) -> bool:
     return bool(paths) and all(path.exists() and path.stat().st_size == size for path, size in paths.items())
 
 
+def restore_build_files(release: Release) -> bool:
+    """Write anew the files that were lost, as after a restore of the database alone. Says whether any were."""
+    lacking = [build for build in release.builds.only("files", "proteome") if not has_files(build)]
+    for build in lacking:
+        write_build_files(build)
+    return bool(lacking)
+
+
+def remove_stray_folders() -> None:
+    """Those of builds and releases that were deleted, or whose making was interrupted."""
+    for model in (Build, Release):
+        kept = set(map(str, model.objects.values_list("pk", flat=True)))
+        for folder in model().folder.parent.glob("*"):
+            if folder.name not in kept:
+                shutil.rmtree(folder)
+
+
 def _batches(build: Build) -> Iterator[list[Row]]:
     first = build.id_range[0]
     for start in range(first, first + build.protein_count, ROWS_AT_ONCE):

@@ -21,7 +21,7 @@ def manifest(release: Release, builds: list[Build]) -> dict[str, Any]:
         "locdb": metadata.version("locdb"),
         "proteins": release.protein_count,
         "licences": LICENCES,
-        "files": release.files,
+        "files": [file | {"path": file["name"]} for file in release.files],
         "predictors": {build.predictor.get("fingerprint"): build.predictor for build in builds},
         "proteomes": [
             {
@@ -33,7 +33,7 @@ def manifest(release: Release, builds: list[Build]) -> dict[str, Any]:
                 "predictor": build.predictor.get("fingerprint"),
                 "sources": build.sources,
                 "report": build.report,
-                "files": build.files,
+                "files": [file | {"path": f"{build.proteome}/{file['name']}"} for file in build.files],
             }
             for build in builds
         ],

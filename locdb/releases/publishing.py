@@ -5,19 +5,25 @@ Whoever calls these holds `one_writer`.
 
 import logging
 import re
-import shutil
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.utils import timezone
 
 from loaders.errors import LocdbError
 from locdb.catalogue.command import database_lock
+from locdb.catalogue.loading import delete_build, verify_rows
 from locdb.catalogue.models import Build, BuildCount, Pointer, Release, ReleaseCount
 from locdb.catalogue.rows import COUNT_COLUMNS
-from locdb.releases.downloads import write_release_files
+from locdb.releases.downloads import (
+    has_files,
+    remove_stray_folders,
+    restore_build_files,
+    write_build_files,
+    write_release_files,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +74,7 @@ def create_release(name: str, builds: Collection[Build], is_demo: bool = False) 
         ReleaseCount(release=release, proteins=row.pop("total"), **row)
         for row in sums.annotate(total=Sum("proteins"))
     )
+    restore_build_files(release)
     write_release_files(release)
     return release
 
@@ -85,15 +92,58 @@ def roll_back() -> Release:
     current = Release.objects.published()
     if current is None or current.previous is None:
         raise LocdbError("there is no earlier release to go back to")
+    make_whole(current.previous)
     Pointer(release=current.previous).save()
     return current.previous
 
 
-def drop_release(release: Release) -> None:
-    if release == Release.objects.published():
-        raise LocdbError(f"{release} is published. Publish another release before you drop it.")
-    folder = release.folder
-    with transaction.atomic():
-        Release.objects.filter(previous=release).update(previous=release.previous)
-        release.delete()
-    shutil.rmtree(folder, ignore_errors=True)
+def finish_build(build: Build) -> Build:
+    """Verify a loaded build, and make the files and the index documents that it lacks."""
+    from locdb.search.indexing import index_build
+
+    verify_rows(build)
+    if not has_files(build):
+        write_build_files(build)
+    index_build(build)
+    return build
+
+
+def make_whole(release: Release) -> None:
+    """Ready an older release for serving. The site answers without the index, so that may stay incomplete."""
+    from locdb.search.indexing import status
+
+    restore_files(release)
+    try:
+        status(release)
+    except LocdbError as error:
+        logger.warning("PostgreSQL will answer searches until `locdb reindex` has run: %s", error)
+
+
+def restore_files(release: Release) -> None:
+    if restore_build_files(release) or not has_files(release):
+        write_release_files(release)
+
+
+def drop(releases: Collection[Release]) -> int:
+    """Delete the releases, then the builds that none lists. Gives the number of those."""
+    from locdb.search.indexing import drop_build
+
+    if (published := Release.objects.published()) in releases:
+        raise LocdbError(f"{published} is published. Publish another release before you drop it.")
+    for release in releases:
+        release.refresh_from_db()
+        with transaction.atomic():
+            Release.objects.filter(previous=release).update(previous=release.previous)
+            Release.objects.filter(previous=F("pk")).update(previous=None)
+            release.delete()
+    unlisted = list(Build.objects.filter(releases=None))
+    for build in unlisted:
+        try:
+            drop_build(build)
+        except LocdbError as error:
+            raise LocdbError(
+                f"{error}\nRun `locdb releases drop` once it is back, to delete the builds."
+            ) from error
+        delete_build(build)
+    remove_stray_folders()
+    return len(unlisted)

@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from loaders.errors import InputError
-from locdb import predicting
+from locdb import predicting, shards
 from locdb.exports import FORMATS, Row, export, flat_row
 
 
@@ -24,6 +24,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--format", type=str.lower, choices=FORMATS, help="default: FILE's ending, else tsv"
         )
+        shards.add_options(parser)
         predicting.add_options(parser)
 
     def handle(self, *args: Any, fasta: str, output: Path | None, **options: Any) -> None:
@@ -37,7 +38,7 @@ class Command(BaseCommand):
         # An unreadable file should fail before a model is loaded or a header is written.
         records = chain(list(islice(records, 1)), records)
         taxon = options["taxon"]
-        pairs = predicting.predictor_from(options).predict(records, taxon)
+        pairs = shards.predict(records, predicting.predictor_from(options), options)
         rows = (flat_row(replace(r, taxon=taxon) if taxon else r, prediction) for r, prediction in pairs)
         write(export(options["format"] or format_of(output), self.reported(rows)), output)
 
