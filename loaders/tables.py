@@ -22,6 +22,9 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+Content = str | list[list[Row]]  # a text file's text, or the rows of each sheet of a workbook
+
+
 @dataclass(frozen=True)
 class Table:
     """Every row is as wide as the header. Cells are stripped text, and empty rows are gone."""
@@ -55,24 +58,39 @@ def read_table(
 ) -> Table:
     """The table under the row that holds the most of `headings`, the column names that the caller knows."""
     source = source or name_of(file)
-    content = read_content(file, source, max_size)
+    if table := find_table(read_content(file, source, max_size), headings, source):
+        return table
+    raise InputError(source, f"no header row names any of the columns {', '.join(headings)}")
+
+
+def find_table(content: Content, headings: Collection[str], source: str) -> Table | None:
     keys = set(map(heading_key, headings))
 
-    def known(row: Row) -> int:
-        return len(keys.intersection(map(heading_key, row.cells)))
+    def fit(row: Row) -> tuple[int, int]:
+        known = len(keys.intersection(map(heading_key, row.cells)))
+        return known, known and len(row.cells)  # a title is narrower than the header
+
+    def best_fit(rows: list[Row]) -> tuple[int, int]:
+        return max(map(fit, rows[:_SAMPLE]), default=(0, 0))
 
     if isinstance(content, str):
-        separator = max("\t,;| ", key=lambda each: max(map(known, _sample(content, each)), default=0))
-        rows = split_rows(content, separator, source)
+        fits = {each: best_fit(_sample(content, each)) for each in "\t,;|"}
+        if not any(max(fits.values())) and likely_separator(content) == " ":
+            fits[" "] = best_fit(_sample(content, " "))
+        separator = max(fits, key=fits.__getitem__)
+        rows = split_rows(content, separator, source) if any(fits[separator]) else []
     else:
-        rows = max(content, key=lambda sheet: max(map(known, sheet[:_SAMPLE])))
-    header = max(rows[:_SAMPLE], key=known, default=None)
-    if header is None or not known(header):
-        raise InputError(source, f"no header row names any of the columns {', '.join(headings)}")
+        rows = max(content, key=best_fit)
+    if not any(best_fit(rows)):
+        return None
+    header = max(rows[:_SAMPLE], key=fit)
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    if isinstance(content, str) and (wide := [row for row in body if len(row.cells) > len(header.cells)]):
-        cause = f"more cells than the header has; put quotes around a cell that holds {separator!r}"
-        raise InputError(source, cause, f"line {wide[0].line}")
+    if isinstance(content, str) and len(header.cells) > 1:
+        # A header can end in columns with no name, and those separators were stripped.
+        width = max(len(header.cells), content.split("\n", header.line)[header.line - 1].count(separator) + 1)
+        if wide := next((row for row in body if len(row.cells) > width), None):
+            cause = f"more cells than the header has; put quotes around a cell that holds {separator!r}"
+            raise InputError(source, cause, f"line {wide.line}")
     return as_table(source, header.cells, body)
 
 
@@ -85,8 +103,7 @@ def as_table(source: str, header: list[str], rows: list[Row]) -> Table:
     return Table(source, header, rows)
 
 
-def read_content(file: Source, source: str, max_size: int) -> str | list[list[Row]]:
-    """A text file's text, or the rows of each sheet of a workbook."""
+def read_content(file: Source, source: str, max_size: int) -> Content:
     with open_binary(file, source) as stream:
         data = stream.read(max_size + 1)
     if len(data) > max_size:
@@ -101,7 +118,7 @@ def read_content(file: Source, source: str, max_size: int) -> str | list[list[Ro
     if text is None or "\0" in str(text):
         raise InputError(source, "this is not text or an xlsx workbook; save it as CSV or xlsx")
     refuse_web_page(str(text), source)
-    return str(text)
+    return re.sub("\r\n?", "\n", str(text))
 
 
 def split_rows(text: str, separator: str, source: str) -> list[Row]:
@@ -124,8 +141,7 @@ def likely_separator(text: str) -> str | None:
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         return (widths.total(), max(widths.values())) if 2 * widths.total() > len(rows) else (0, 0)
 
-    best = max("\t;,", key=evenness)
-    return best if any(evenness(best)) else None
+    return next((each for each in (max("\t;,", key=evenness), " ") if any(evenness(each))), None)
 
 
 def _sample(text: str, separator: str) -> list[Row]:
@@ -136,7 +152,7 @@ def _sample(text: str, separator: str) -> list[Row]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
+    lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     for cells in reader:
         cells = [cell.strip() for cell in cells]

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from locdb.exports.rows import COLUMNS, Row, batches
+from locdb.exports.rows import BATCH_SIZE, COLUMNS, Row
+from predictors.parallel import batched
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _LINE_BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
@@ -26,7 +27,7 @@ def inert(text: str) -> str:
 def write_delimited(rows: Iterable[Row], columns: Sequence[str], separator: str) -> Iterator[bytes]:
     """A header, then one line a row. Lists are joined by "|", and None is an empty cell."""
     yield (separator.join(_text_cells(list(columns), separator)) + "\n").encode()
-    for batch in batches(rows):
+    for batch in batched(rows, BATCH_SIZE):
         cells = [_cells(list(map(itemgetter(name), batch)), COLUMNS.get(name), separator) for name in columns]
         yield ("\n".join(map(separator.join, zip(*cells, strict=True))) + "\n").encode()
 

@@ -9,7 +9,8 @@ import msgspec
 from locdb.exports.deeploc import write_deeploc
 from locdb.exports.delimited import one_line, write_delimited
 from locdb.exports.gaf import write_gaf
-from locdb.exports.rows import PREDICT_COLUMNS, Row, batches
+from locdb.exports.rows import BATCH_SIZE, PREDICT_COLUMNS, Row
+from predictors.parallel import batched
 
 
 class Format(NamedTuple):
@@ -52,13 +53,15 @@ def export(
             return write_parquet(rows, columns)
         case "jsonl":
             encode = msgspec.json.Encoder().encode_lines
-            return (encode([_with_evidence(row, columns) for row in batch]) for batch in batches(rows))
+            return (
+                encode([_with_evidence(row, columns) for row in batch]) for batch in batched(rows, BATCH_SIZE)
+            )
         case "gaf":
             return write_gaf(rows, day or datetime.now(UTC).date())
         case "deeploc":
             return write_deeploc(rows)
         case "fasta":
-            return ("".join(map(_fasta, batch)).encode() for batch in batches(rows))
+            return ("".join(map(_fasta, batch)).encode() for batch in batched(rows, BATCH_SIZE))
     raise ValueError(f"unknown format {name!r}")
 
 

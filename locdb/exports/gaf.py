@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from locdb.exports.delimited import inert, one_line
-from locdb.exports.rows import Row, batches
+from locdb.exports.rows import BATCH_SIZE, Row
 from predictors.compartments import COMPARTMENTS
+from predictors.parallel import batched
 
 MIN_RELIABILITY_INDEX = 8
 _UNIDENTIFIED = 32644  # NCBI's taxon for an unknown organism; GAF requires one
@@ -17,7 +18,7 @@ def write_gaf(rows: Iterable[Row], day: date) -> Iterator[bytes]:
         f"!gaf-version: 2.2\n!generated-by: locdb\n!date-generated: {day.isoformat()}\n"
         f"!Predicted locations with a reliability index of {MIN_RELIABILITY_INDEX} or more.\n"
     ).encode()
-    for batch in batches(rows):
+    for batch in batched(rows, BATCH_SIZE):
         yield "".join(line for row in batch for line in _lines(row, f"{day:%Y%m%d}")).encode()
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from locdb.exports.rows import COLUMNS, Row, batches
+from locdb.exports.rows import BATCH_SIZE, COLUMNS, Row
+from predictors.parallel import batched
 
 _TYPES = {
     str: pa.string(),
@@ -23,7 +24,7 @@ def write_parquet(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[bytes
     written = io.BytesIO()
     group: list[pa.RecordBatch] = []
     with ParquetWriter(written, schema, compression="zstd") as writer:  # it counts its own offsets
-        for batch in batches(rows):
+        for batch in batched(rows, BATCH_SIZE):
             group.append(pa.RecordBatch.from_pylist(batch, schema))
             if len(group) == _BATCHES_PER_GROUP:
                 writer.write_table(pa.Table.from_batches(group, schema))

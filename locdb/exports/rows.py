@@ -1,7 +1,6 @@
 """One protein and its prediction as a flat row."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping
 from typing import Any
 
 from loaders.records import ProteinRecord
@@ -10,6 +9,7 @@ from predictors.prediction import Prediction
 
 Row = Mapping[str, Any]
 DIGITS = 4
+BATCH_SIZE = 500  # the rows in one piece of a file
 PROBABILITY_COLUMNS = {f"p_{slug}": slug for slug in COMPARTMENTS}
 
 _PROTEIN: dict[str, type] = {
@@ -93,9 +93,3 @@ def flat_row(record: ProteinRecord, prediction: Prediction, **extra: Any) -> dic
 
 def _rounded(value: float | None) -> float | None:
     return None if value is None else round(float(value), DIGITS)
-
-
-def batches(rows: Iterable[Row], size: int = 500) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, size)):
-        yield batch
