@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import sys
+import sysconfig
 from importlib import metadata
 
 from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +19,8 @@ WITHOUT_DATABASE = ("predict", "reference", "train", "evaluate")
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "locdb.settings"
+    # Programs that were installed beside locdb are found even if its environment was not activated.
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     # Unwinding, instead of dying on the spot, ends child processes and the private database too.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:

@@ -56,7 +56,7 @@ def run_shards(
     options: Mapping[str, Any],
     advance: Callable[[int], None] = lambda proteins: None,
 ) -> Generator[tuple[Shard, list[Prediction]], None, None]:
-    """Each shard with its predictions, in order. One whose file is there, and sound, is not predicted again."""
+    """Each shard with its predictions, in order. One with a sound file is not predicted again."""
     if options.get("scheduler"):
         from locdb.dask_runner import DaskRunner
 

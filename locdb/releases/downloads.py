@@ -62,7 +62,7 @@ def has_files(owner: Build | Release) -> bool:
 
 
 def restore_build_files(release: Release) -> bool:
-    """Write anew the files that were lost, as after a restore of the database alone. Says whether any were."""
+    """Write the files that are missing, as after a restore. Says whether any were."""
     lacking = [build for build in release.builds.only("files", "proteome") if not has_files(build)]
     for build in lacking:
         write_build_files(build)

@@ -83,7 +83,7 @@ class Proteome:
     def _with_organism(self, record: ProteinRecord) -> ProteinRecord:
         taxonomy, given = Taxonomy.bundled(), self.given_taxon
         taxon = record.taxon or (taxonomy.find(record.organism) if record.organism else None)
-        # --taxon may name a clade, for an organism that is not known here. It does not blur one that is inside it.
+        # --taxon may name a clade. It does not blur an organism that lies inside it, or is not known here.
         if given and (taxon is None or (taxon in taxonomy and given not in taxonomy.lineage(taxon))):
             return replace(
                 record, taxon=given, organism=(not taxon and record.organism) or taxonomy.name(given)

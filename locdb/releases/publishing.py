@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
@@ -24,6 +25,7 @@ from locdb.releases.downloads import (
     write_build_files,
     write_release_files,
 )
+from locdb.search.indexing import drop_build, index_build, status
 
 logger = logging.getLogger(__name__)
 
@@ -99,8 +101,6 @@ def roll_back() -> Release:
 
 def finish_build(build: Build) -> Build:
     """Verify a loaded build, and make the files and the index documents that it lacks."""
-    from locdb.search.indexing import index_build
-
     verify_rows(build)
     if not has_files(build):
         write_build_files(build)
@@ -110,13 +110,21 @@ def finish_build(build: Build) -> Build:
 
 def make_whole(release: Release) -> None:
     """Ready an older release for serving. The site answers without the index, so that may stay incomplete."""
-    from locdb.search.indexing import status
-
     restore_files(release)
     try:
-        status(release)
+        complete_index(release)
     except LocdbError as error:
         logger.warning("PostgreSQL will answer searches until `locdb reindex` has run: %s", error)
+
+
+def complete_index(release: Release) -> None:
+    """Builds that were loaded before there was an index, or before it was lost, are added to it."""
+    if settings.ELASTICSEARCH_URL:
+        try:
+            status(release)
+        except LocdbError:
+            for build in release.builds.all():
+                index_build(build)
 
 
 def restore_files(release: Release) -> None:
@@ -126,8 +134,6 @@ def restore_files(release: Release) -> None:
 
 def drop(releases: Collection[Release]) -> int:
     """Delete the releases, then the builds that none lists. Gives the number of those."""
-    from locdb.search.indexing import drop_build
-
     if (published := Release.objects.published()) in releases:
         raise LocdbError(f"{published} is published. Publish another release before you drop it.")
     for release in releases:

@@ -41,6 +41,7 @@ def update(options: Mapping[str, Any]) -> Release:
         else:
             name = options["release"] or publishing.next_name("demo" if options["demo"] else None)
             release = publishing.create_release(name, builds.values(), options["demo"])
+        publishing.complete_index(release)
         if not options["no_publish"]:
             publishing.publish(release)
     return release

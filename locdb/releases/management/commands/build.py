@@ -48,7 +48,8 @@ class Command(DatabaseCommand):
                 publishing.check_name(options[option], kind)
         with publishing.one_writer():
             before, release = Release.objects.published(), update(options)
-        size = f"{release.protein_count:,} proteins in {release.proteome_count:,} proteome{pluralize(release.proteome_count)}"
+        proteomes = f"{release.proteome_count:,} proteome{pluralize(release.proteome_count)}"
+        size = f"{release.protein_count:,} proteins in {proteomes}"
         if release == before:
             self.stdout.write(f"Nothing changed: {release} stays published, with {size}.")
         elif options["no_publish"]:
@@ -56,4 +57,4 @@ class Command(DatabaseCommand):
                 f"Built {release}, with {size}. `locdb releases publish {release}` publishes it."
             )
         else:
-            self.stdout.write(f"Published {release}, with {size}. `locdb serve` shows it.")
+            self.stdout.write(f"Published {release}, with {size}.")
