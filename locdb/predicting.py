@@ -43,7 +43,7 @@ def open_reference(path: Path = REFERENCE) -> "Reference | None":
 
 
 def predictor_from(options: Mapping[str, Any], reference: "Reference | None" = None) -> "Predictor":
-    """The predictor for parsed options, any of which may be absent. `reference` replaces the installation's."""
+    """The predictor for parsed options, which may be absent. `reference` replaces the installation's."""
     from loaders.pssm import read_pssm
     from predictors.pipeline import Predictor
 

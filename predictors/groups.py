@@ -15,7 +15,7 @@ class GroupFinder:
         self._given = None if taxon is None else group_of(self._taxonomy.lineage(taxon))
         if taxon is not None and self._given is None:
             raise LocdbError(
-                f"The taxon {taxon} is not an organism that locdb knows. Give its species or any clade above it, "
+                f"The taxon {taxon} is not an organism that locdb knows. Give its species or a higher clade, "
                 "such as 33208 (animals), 4751 (fungi), 33090 (plants), 2759 (eukaryotes), 2 (bacteria) or "
                 "2157 (archaea)."
             )

@@ -1,7 +1,9 @@
 """What a method may know of one protein, and the regimes that limit it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import compress
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +41,18 @@ class Observation:
     hidden: frozenset[str] = field(default_factory=frozenset)
     embedding: NDArray[np.float16] | None = None
     profile_depth: int = 0  # how many reference sequences are in the profile
+
+    def under(self, regime: Regime) -> Self:
+        """With the homologs that the regime hides taken out. The profile stays: sequences hold no labels."""
+        limit = regime.max_identity
+        visible = [homolog.identity < limit for homolog in self.homologs]
+        return replace(
+            self,
+            regime=regime,
+            homologs=tuple(compress(self.homologs, visible)),
+            homolog_terms=tuple(compress(self.homolog_terms, visible)),
+            hidden=self.hidden.union(each.accession for each in self.homologs if each.identity >= limit),
+        )
 
     def go_terms(self, homologs: int = 5, max_evalue: float = 1e-9) -> dict[str, list[str]]:
         """The GO terms of the best homologs, each with the accessions that gave it."""

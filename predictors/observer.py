@@ -16,8 +16,6 @@ from predictors.search import HomologSearch, SearchResult
 if TYPE_CHECKING:
     from predictors.esm.encoder import Encoder
 
-MAX_HOMOLOGS = 25
-
 
 class Observer:
     """With no reference there are no homologs, and profiles are BLOSUM62's. The encoder is optional too."""
@@ -38,31 +36,23 @@ class Observer:
         results = self.search(sequences) if self.search else map(SearchResult.alone, sequences)
         embeddings = self.encoder.embed(sequences) if self.encoder else [None] * len(sequences)
         rows = zip(sequences, groups, results, embeddings, strict=True)
-        return [self._observation(*row, Regime(regime)) for row in rows]
+        return [self._observation(*row).under(Regime(regime)) for row in rows]
 
     def _observation(
-        self,
-        sequence: str,
-        group: Group,
-        result: SearchResult,
-        embedding: NDArray[np.float16] | None,
-        regime: Regime,
+        self, sequence: str, group: Group, result: SearchResult, embedding: NDArray[np.float16] | None
     ) -> Observation:
-        if (reference := self.reference) is None:
-            return Observation(sequence, group, result.profile, regime, embedding=embedding)
-        hidden = result.hits["identity"] >= np.float32(regime.max_identity)
-        visible = result.hits[~hidden][:MAX_HOMOLOGS].tolist()
+        homologs, terms = [], []
+        if (reference := self.reference) is not None:
+            for entry, identity, evalue, bits, coverage, own in result.hits.tolist():
+                accession = reference.accession(entry)
+                homologs.append(Homolog(accession, round(identity, 3), evalue, bits, round(coverage, 3), own))
+                terms.append(reference.terms(entry))
         return Observation(
             sequence,
             group,
             result.profile,
-            regime,
-            homologs=tuple(
-                Homolog(reference.accession(entry), round(identity, 3), evalue, bits, round(coverage, 3), own)
-                for entry, identity, evalue, bits, coverage, own in visible
-            ),
-            homolog_terms=tuple(reference.terms(hit[0]) for hit in visible),
-            hidden=frozenset(map(reference.accession, result.hits["entry"][hidden].tolist())),
+            homologs=tuple(homologs),
+            homolog_terms=tuple(terms),
             embedding=embedding,
-            profile_depth=len(result.hits),
+            profile_depth=len(homologs),
         )

@@ -24,7 +24,7 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """Like `map`, in threads. It reads only a little ahead, so memory stays flat and an interrupt is prompt."""
+    """Like `map`, in threads. It reads little ahead, so memory stays flat and an interrupt is prompt."""
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Result]] = deque()
     try:

@@ -96,13 +96,27 @@ class Predictor:
         for pairs in map_ahead(predict_batch, batched(records, BATCH_SIZE), threads=2):
             yield from pairs
 
-    def recall(self, records: Sequence[ProteinRecord], taxon: int | None = None) -> list[Prediction | None]:
+    def recall(
+        self, records: Sequence[ProteinRecord], taxon: int | None = None, taxonomy: Taxonomy | None = None
+    ) -> list[Prediction | None]:
         """The predictions that take no work, being in the cache, and None for the others."""
-        groups = GroupFinder(taxon)
+        groups = GroupFinder(taxon, taxonomy)
         tasks = [self._task(record, groups) for record in records]
         stored = self._cache.get([task for task in tasks if isinstance(task, str)])
         known = {key: _DECODER.decode(packed) for key, packed in stored.items()}
         return [known.get(task) if isinstance(task, str) else task for task in tasks]
+
+    def remember(
+        self,
+        records: Sequence[ProteinRecord],
+        predictions: Sequence[Prediction],
+        taxon: int | None = None,
+        taxonomy: Taxonomy | None = None,
+    ) -> None:
+        """Caches predictions that a predictor with the same fingerprint made elsewhere."""
+        groups = GroupFinder(taxon, taxonomy)
+        pairs = zip((self._task(record, groups) for record in records), predictions, strict=True)
+        self._cache.put({task: msgspec.msgpack.encode(made) for task, made in pairs if isinstance(task, str)})
 
     def _task(self, record: ProteinRecord, groups: GroupFinder) -> str | Prediction:
         """The cache key, GROUP:SEQUENCE, or the answer itself if there is nothing to predict."""

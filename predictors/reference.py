@@ -16,6 +16,8 @@ from typing import Any, Self
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from loaders.errors import InputError, LocdbError
 from loaders.ontology import Ontology
@@ -77,6 +79,17 @@ class Reference:
 
     def identical_to(self, sequence: str) -> list[int]:
         return [e for e in self._find("digests", digest(sequence)) if self.sequence(e) == sequence.encode()]
+
+    def term_table(self, accessions: NDArray[np.bytes_]) -> tuple[NDArray[np.bool_], csr_array, list[str]]:
+        """Which accessions are here, and for all at once, a matrix of accessions x terms with its columns."""
+        tables = self._tables
+        order = tables["accessions_order"]
+        entries = order[tables["accessions"].searchsorted(accessions, sorter=order).clip(max=len(self) - 1)]
+        marks = np.ones(len(tables["term_numbers"]), dtype=bool)
+        matrix = csr_array(
+            (marks, tables["term_numbers"], tables["term_starts"]), (len(self), len(self._terms))
+        )
+        return tables["accessions"][entries] == accessions, matrix[entries], self._terms
 
     def term_counts(self) -> dict[str, int]:
         """How many entries are annotated directly with each term."""
