@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     *PAGES_APPS,
 ]
 MIDDLEWARE = [
+    "locdb.servers.middleware.request_log",
     "django.middleware.security.SecurityMiddleware",
     "locdb.servers.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -41,6 +42,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "locdb.servers.middleware.DatabaseFailures",
     *PAGES_MIDDLEWARE,
 ]
 ROOT_URLCONF = "locdb.urls"

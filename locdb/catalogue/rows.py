@@ -16,7 +16,7 @@ from loaders.records import ProteinRecord
 from locdb.catalogue.curated import curated_locations
 from locdb.catalogue.models import Build, Identifier, Placement, Protein, ProteinDetail
 from locdb.catalogue.words import tsvector, weighted_texts
-from locdb.exports.rows import _rounded as rounded
+from locdb.exports.rows import rounded
 from predictors.compartments import COMPARTMENTS, Group, with_parents
 from predictors.prediction import Prediction
 from predictors.sequences import digest

@@ -1,9 +1,18 @@
+"""What every response of the site goes through."""
+
+import logging
+import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+from psycopg.errors import QueryCanceled
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+logger = logging.getLogger("locdb.requests")
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -13,3 +22,32 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def request_log(get_response: Handler) -> Handler:
+    """It names the route, not the address: a job's address is its password, and queries are private."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        start, response = time.perf_counter(), get_response(request)
+        fields = {
+            "method": request.method,
+            "route": request.resolver_match.route if request.resolver_match else None,
+            "status": response.status_code,
+            "milliseconds": round(1000 * (time.perf_counter() - start), 1),
+        }
+        logger.info("request", extra={"fields": fields})
+        return response
+
+    return middleware if settings.LOG_FORMAT == "json" else get_response
+
+
+class DatabaseFailures(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError):
+            return None
+        logger.warning("PostgreSQL failed: %s", error)
+        if isinstance(error.__cause__, QueryCanceled):
+            message = "This took too long and was stopped. Try a narrower search."
+        else:
+            message = "The database is not answering. Try again in a moment."
+        return HttpResponse(message, "text/plain; charset=utf-8", 503, headers={"Retry-After": "5"})
