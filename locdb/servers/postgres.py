@@ -12,24 +12,24 @@ OLDEST, INSTALLED = 14, 17
 SYSTEM_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
 
 
-def programs(major: int | None = None) -> Path:
-    """The folder of the server's programs. Existing data needs the major version that made it."""
+def programs(major: int | None = None, needed: str = "initdb") -> Path:
+    """The folder of PostgreSQL's programs. Existing data needs the major version that made it."""
     folders = [
         folder for pattern in SYSTEM_FOLDERS for folder in sorted(Path("/").glob(pattern), reverse=True)
     ]
-    if on_path := shutil.which("postgres"):
+    if on_path := shutil.which(needed):
         folders.append(Path(on_path).resolve().parent)
     for folder in folders:
-        if (folder / "initdb").exists() and _reachable(folder):
-            found = major_version(folder)
+        if (folder / needed).exists() and _reachable(folder):
+            found = _major_version(folder / needed)
             if found == major or (major is None and found >= OLDEST):
                 return folder
     major = major or INSTALLED
     return conda_environment(f"postgresql-{major}", [f"postgresql {major}.*"]) / "bin"
 
 
-def major_version(folder: Path) -> int:
-    version = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True).stdout
+def _major_version(program: Path) -> int:
+    version = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
     return int(match[0]) if (match := re.search(r"\d+", version)) else 0
 
 
