@@ -1,1 +1,5 @@
 """Settings of the search app."""
+
+from locdb.environment import env
+
+ELASTICSEARCH_URL = env.str("ELASTICSEARCH_URL", "")
