@@ -6,6 +6,8 @@ from django.conf import settings
 from tests import sample
 from tests.processes import Installation
 
+pytest_plugins = ["tests.browser"]
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_blocker):

@@ -1,0 +1,1 @@
+"""The site: server-rendered pages over the catalogue and the search."""

@@ -2,4 +2,4 @@
 
 PAGES_APPS: list[str] = []
 PAGES_MIDDLEWARE: list[str] = []
-PAGES_CONTEXT_PROCESSORS: list[str] = []
+PAGES_CONTEXT_PROCESSORS = ["locdb.pages.navigation.navigation"]
