@@ -16,6 +16,7 @@ _ENSEMBL_FIELD = re.compile(r" (gene|transcript|gene_symbol):(\S+)")
 _NCBI_ORGANISM = re.compile(r"\[(?:organism=)?([A-Z][^][=]+)\]$")
 # Position numbers stand apart from the residues; digits after letters belong to identifiers.
 _BARE_LINE = re.compile(r"(?!.*[A-Za-z][0-9])[A-Za-z0-9\s*.-]+")
+_RESIDUE_RUN = re.compile("[A-Za-z]{20}|( [A-Za-z]{10}){3}")  # longer than the words of a title
 
 
 def parse_fasta(lines: Iterable[str] | str, source: str = "input") -> Iterator[ProteinRecord]:
@@ -35,7 +36,7 @@ def parse_fasta(lines: Iterable[str] | str, source: str = "input") -> Iterator[P
         if mark:
             if header is not None:
                 yield _record(header, body, count)
-            elif any(len(text) >= 20 and _BARE_LINE.fullmatch(text) and text.isupper() for text in body):
+            elif any(map(_RESIDUE_RUN.search, body)):
                 raise InputError(source, "there is a sequence above the first header; give it a '>' line")
             header, body, count = next_header.strip(), [], count + 1
     if header is None:

@@ -1,22 +1,20 @@
-"""Opening input files, compressed or not, so that every failure names the file."""
+"""Opening input files, gzipped or not, so that every failure names the file."""
 
 import io
-import lzma
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from isal.igzip_lib import IsalError
-from xopen import xopen
+from isal import igzip, isal_zlib
 
 from loaders.errors import InputError
 
 Source = str | Path | BinaryIO
 MAX_LINE = 10_000_000  # characters; titin on one line has 35,000
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def name_of(file: Source) -> str:
@@ -26,29 +24,24 @@ def name_of(file: Source) -> str:
 
 @contextmanager
 def open_binary(file: Source, source: str | None = None) -> Iterator[BinaryIO]:
-    """The unpacked bytes of a path, of standard input ("-") or of an open binary file.
+    """The unpacked bytes of a path, of standard input ("-") or of an open binary file, which is closed.
 
     Compression is told from the content, since browsers unpack downloads and keep their names.
     """
     source = source or name_of(file)
     try:
-        with _raw(file) as raw, xopen(raw, "rb", threads=0) as unpacked:
-            yield unpacked
-    except (EOFError, zlib.error, IsalError, lzma.LZMAError) as error:
+        with _buffered(file) as stream:
+            yield igzip.open(stream) if stream.peek(2).startswith(_GZIP_MAGIC) else stream
+    except (EOFError, isal_zlib.error) as error:
         raise InputError(source, f"the compressed file is cut short or damaged ({error})") from error
     except OSError as error:
         raise InputError(source, error.strerror or f"the file is damaged ({error})") from error
 
 
-@contextmanager
-def _raw(file: Source) -> Iterator[BinaryIO]:
+def _buffered(file: Source) -> io.BufferedReader:
     if not isinstance(file, str | Path):
-        yield file
-    elif str(file) == "-":
-        yield sys.stdin.buffer
-    else:
-        with Path(file).open("rb") as stream:
-            yield stream
+        return io.BufferedReader(file)  # type: ignore[type-var]
+    return open(sys.stdin.fileno(), "rb", closefd=False) if str(file) == "-" else Path(file).open("rb")
 
 
 def read_lines(file: Source, source: str | None = None, max_size: int | None = None) -> Iterator[str]:
@@ -64,7 +57,7 @@ def read_lines(file: Source, source: str | None = None, max_size: int | None = N
             if max_size and size > max_size:
                 raise too_large(source, max_size)
             if "\0" in line:
-                raise InputError(source, "this is not UTF-8 text; save it as plain text in UTF-8")
+                raise InputError(source, "this is not text; unpack it, or save it as plain text in UTF-8")
             yield line
 
 

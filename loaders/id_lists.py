@@ -25,6 +25,7 @@ from loaders.tables import (
 
 MAX_IDS = 100_000
 MAX_SIZE = 100_000_000  # bytes after unpacking
+_MAX_LINES, _MAX_CELLS = 1_100_000, 10_000_000  # a spreadsheet can save a million empty rows
 
 # The most telling first.
 HEADINGS = (
@@ -47,7 +48,7 @@ HEADINGS = (
 _RANKS = {heading_key(heading): rank for rank, heading in enumerate(HEADINGS)}
 _SAMPLE = 200
 _NUMBER = re.compile(r"[-+−(<]?[$€£]?[0-9][0-9.,' ]*(?:e[-+]?[0-9]+)?[%)]?|-?inf|nan?|#?n/a|true|false", re.I)
-_TOKEN = re.compile(r"(?:[^\s,;]|;\s*)+")  # a protein group stays together
+_TOKEN = re.compile(r"(?:[^\s,;]++|;\s*+)++")  # a protein group stays together
 
 
 class _Kind(IntEnum):
@@ -86,6 +87,9 @@ def parse_id_list(text: str, source: str = "the list", column: str | None = None
 
 
 def _id_list(content: Content, source: str, column: str | None) -> IdList:
+    text = content if isinstance(content, str) else ""
+    if text.count("\n") > _MAX_LINES or sum(map(text.count, "\t,;| ")) > _MAX_CELLS:
+        raise InputError(source, f"there are over {_MAX_LINES:,} lines or {_MAX_CELLS:,} cells")
     table = find_table(content, [column] if column else HEADINGS, source)
     if column and not table:
         raise InputError(source, f"no column is named {column!r}")
@@ -139,8 +143,8 @@ def _plain_list(lines: list[Row], source: str, heading: str = "query") -> Table:
     cells = [(line, cell) for line, each in lines for cell in each if not cell.lstrip().startswith("#")]
     if len(cells) > 2 and _is_title(cells[0][1]) and all(len(c.split()) == 1 for _, c in cells[1:_SAMPLE]):
         del cells[0]
-    tokens = ((line, token[0]) for line, cell in cells for token in _tokens(cell))
-    ids = [(line, text) for line, token in islice(tokens, 2 * MAX_IDS) if (text := bare(token).strip("; "))]
+    tokens = ((line, bare(token[0]).strip("; ")) for line, cell in cells for token in _tokens(cell))
+    ids = list(islice((token for token in tokens if token[1]), 2 * MAX_IDS))
     if len(ids) == 1:  # with no other separator, semicolons part a list and not a protein group
         ids = [(ids[0][0], text) for part in ids[0][1].split(";", 2 * MAX_IDS) if (text := bare(part))]
     ids = list(dropwhile(lambda each: heading_key(each[1]) in _RANKS, ids))

@@ -11,7 +11,8 @@ _CONTAMINANT = re.compile(r"CON__|CONTAM_|(?:SP\||TR\|)?CONT_")
 _WRAPPED = re.compile(
     r"(?:SP|TR)\|([^|]+)(?:\|.*)?"
     r"|(?:GI\|[0-9]+\|)?REF\|([^|]+)\|?"
-    r"|(?:UNIPROT(?:KB)?(?:/SWISS-PROT|/TREMBL)?|ENSEMBL|REFSEQ|GENEID|NCBIGENE|SGD|FB|WB|RGD|ZFIN|POMBASE): ?(.+)"
+    r"|(?:UNIPROT(?:KB)?(?:/SWISS-PROT|/TREMBL)?|ENSEMBL|REFSEQ"
+    r"|GENEID|NCBIGENE|SGD|FB|WB|RGD|ZFIN|POMBASE): ?(.+)"
     r"|HTTPS?://(?:[A-Z]+\.)?UNIPROT\.ORG/UNIPROT(?:KB)?/([A-Z0-9_-]+).*"
     rf"|AF-({ACCESSION})-F[0-9].*"
     rf"|({ACCESSION}(?:-[0-9]+)?)\|.*"
@@ -55,7 +56,7 @@ class Member(NamedTuple):
 
 
 def parse_identifier(text: str) -> tuple[Member, ...]:
-    """The members of a protein group, or the one member of any other identifier. None if the text is blank."""
+    """The members of a protein group, or the one of any other identifier. Blank text has none."""
     return tuple(_member(part) for piece in text.split(";") if (part := bare(piece)))
 
 

@@ -72,7 +72,7 @@ def flat_row(record: ProteinRecord, prediction: Prediction, **extra: Any) -> dic
         "location": best.compartment if best else "",
         "locations": [call.compartment for call in prediction.calls],
         "reliability_index": best.reliability_index if best else None,
-        "expected_accuracy": _rounded(best.expected_accuracy if best else None),
+        "expected_accuracy": rounded(best.expected_accuracy if best else None),
         "basis": prediction.basis,
         "subnuclear_location": subnuclear.compartment if subnuclear else "",
         "subnuclear_locations": [call.compartment for call in prediction.subnuclear_calls],
@@ -82,7 +82,7 @@ def flat_row(record: ProteinRecord, prediction: Prediction, **extra: Any) -> dic
         "proteome": "",
         "curated_locations": [],
         "experimental_locations": [],
-        **{name: _rounded(prediction.probabilities.get(slug)) for name, slug in PROBABILITY_COLUMNS.items()},
+        **{name: rounded(prediction.probabilities.get(slug)) for name, slug in PROBABILITY_COLUMNS.items()},
         "group": prediction.group,
         "synonyms": list(record.synonyms),
         "sequence": record.sequence,
@@ -91,5 +91,8 @@ def flat_row(record: ProteinRecord, prediction: Prediction, **extra: Any) -> dic
     }
 
 
-def _rounded(value: float | None) -> float | None:
+def rounded(value: float | None) -> float | None:
     return None if value is None else round(float(value), DIGITS)
+
+
+_rounded = rounded

@@ -20,7 +20,8 @@ RECORDS = [
     for n in range(5)
 ]
 ACCESSIONS = [record.accession for record in RECORDS]
-OBO = "format-version: 1.2\ndata-version: releases/2030-01-01\n[Term]\nid: GO:1\nname: a\nnamespace: cellular_component\n"
+OBO = "format-version: 1.2\ndata-version: releases/2030-01-01\n"
+OBO += "[Term]\nid: GO:1\nname: a\nnamespace: cellular_component\n"
 STRAIN = (
     (131567, "cellular organisms"),
     (2, "Bacteria"),
