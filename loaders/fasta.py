@@ -27,7 +27,7 @@ def parse_fasta(lines: Iterable[str] | str, source: str = "input") -> Iterator[P
     count = 0
     for line in lines:
         line = line.lstrip("\ufeff").strip()
-        if not line or line[0] in ";#":
+        if not line or line.startswith((";", "#", "```")):
             continue
         # Files joined by `cat` can have a header at the end of a sequence line.
         residues, mark, next_header = line.partition(">")

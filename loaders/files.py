@@ -8,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from isal import igzip, isal_zlib
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from loaders.errors import InputError
 
@@ -32,7 +33,7 @@ def open_binary(file: Source, source: str | None = None) -> Iterator[BinaryIO]:
     try:
         with _buffered(file) as stream:
             yield igzip.open(stream) if stream.peek(2).startswith(_GZIP_MAGIC) else stream
-    except (EOFError, isal_zlib.error) as error:
+    except (EOFError, IsalError) as error:
         raise InputError(source, f"the compressed file is cut short or damaged ({error})") from error
     except OSError as error:
         raise InputError(source, error.strerror or f"the file is damaged ({error})") from error
@@ -40,7 +41,7 @@ def open_binary(file: Source, source: str | None = None) -> Iterator[BinaryIO]:
 
 def _buffered(file: Source) -> io.BufferedReader:
     if not isinstance(file, str | Path):
-        return io.BufferedReader(file)  # type: ignore[type-var]
+        return io.BufferedReader(file)  # type: ignore[arg-type]
     return open(sys.stdin.fileno(), "rb", closefd=False) if str(file) == "-" else Path(file).open("rb")
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 from statistics import median_low
 
 from loaders.errors import InputError
@@ -54,10 +54,11 @@ _TOKEN = re.compile(r"(?:[^\s,;]++|;\s*+)++")  # a protein group stays together
 class _Kind(IntEnum):
     """What a column holds, by how well it names proteins."""
 
-    OTHER = 0
-    INTEGER = 1
-    NAME = 2
-    ACCESSION = 3
+    NUMBER = 0
+    OTHER = 1
+    INTEGER = 2
+    NAME = 3
+    ACCESSION = 4
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _likeliest_column(table: Table) -> int:
     def promise(index: int) -> tuple[bool, bool, int, int]:
         kind = _column_kind(table.rows, index)
         rank = _RANKS.get(heading_key(table.header[index]), len(_RANKS))
-        return kind == _Kind.ACCESSION, rank < len(_RANKS) and kind != _Kind.OTHER, kind, -rank
+        return kind == _Kind.ACCESSION, rank < len(_RANKS) and kind > _Kind.OTHER, kind, -rank
 
     return max(range(len(table.header)), key=promise)
 
@@ -131,16 +132,32 @@ def _without_known_header(content: Content, source: str) -> Table:
     if width < 2:
         return _plain_list(lines, source)
     kinds = [_column_kind(rows[1:], index) for index in range(min(width, _SAMPLE))]
-    strays = [row for row in rows[1:_SAMPLE] if any(map(_is_stray, row.cells, kinds))]
-    if len(set(kinds)) == 1 or (min(kinds) >= _Kind.NAME and (strays or len(rows) < 4)):
+    if len(set(kinds)) == 1 or (min(kinds) >= _Kind.NAME and not _is_regular(rows[1:_SAMPLE], kinds)):
         return _plain_list(lines, source)
-    if any(map(_is_stray, rows[0].cells, kinds)):
-        return as_table(source, rows[0].cells, rows[1:])
-    return as_table(source, [f"column {number + 1}" for number in range(width)], rows)
+    headers = list(takewhile(lambda row: _is_header(row, kinds), rows[:3]))
+    header = headers[-1].cells if headers else [f"column {number + 1}" for number in range(width)]
+    return as_table(source, header, rows[len(headers) :])
+
+
+def _is_regular(rows: list[Row], kinds: list[_Kind]) -> bool:
+    """Whether accessions and names keep to their own columns, for longer than they would by chance."""
+    return len(rows) > 2 and all(
+        _kind(c) == k for row in rows for c, k in zip(row.cells, kinds, strict=False) if c
+    )
+
+
+def _is_header(row: Row, kinds: list[_Kind]) -> bool:
+    """Words above numbers or, with no numbers, above accessions. A row in doubt is data, so none is lost."""
+    cells = list(zip(row.cells, kinds, strict=False))
+    if above_numbers := [cell for cell, kind in cells if kind in (_Kind.NUMBER, _Kind.INTEGER)]:
+        return any(re.search(r"[^\W\d]", cell) and not _NUMBER.fullmatch(cell) for cell in above_numbers)
+    return any(kind == _Kind.ACCESSION != _kind(cell) and cell != cell.upper() for cell, kind in cells)
 
 
 def _plain_list(lines: list[Row], source: str, heading: str = "query") -> Table:
-    cells = [(line, cell) for line, each in lines for cell in each if not cell.lstrip().startswith("#")]
+    cells = [
+        (line, cell) for line, each in lines for cell in each if not cell.lstrip().startswith(("#", "```"))
+    ]
     if len(cells) > 2 and _is_title(cells[0][1]) and all(len(c.split()) == 1 for _, c in cells[1:_SAMPLE]):
         del cells[0]
     tokens = ((line, bare(token[0]).strip("; ")) for line, cell in cells for token in _tokens(cell))
@@ -170,21 +187,12 @@ def _column_kind(rows: list[Row], index: int) -> _Kind:
     return max(kinds, key=kinds.__getitem__, default=_Kind.OTHER)
 
 
-def _is_stray(cell: str, kind: _Kind) -> bool:
-    """Whether a cell is unlike its column, as a heading is."""
-    if kind == _Kind.ACCESSION:
-        return _kind(cell) != kind
-    if kind == _Kind.NAME:
-        return _kind(cell) == _Kind.ACCESSION
-    return _kind(cell) == _Kind.NAME
-
-
 def _kind(cell: str) -> _Kind:
     cell = cell[:200]
     first = _TOKEN.search(cell)
     members = parse_identifier(first[0]) if first else ()
     if not members or _NUMBER.fullmatch(cell):
-        return _Kind.INTEGER if cell.isdecimal() else _Kind.OTHER
+        return _Kind.INTEGER if cell.isdecimal() else _Kind.NUMBER
     if members[0].canonical or any(re.fullmatch(ACCESSION, key) for key in members[0].keys):
         return _Kind.ACCESSION
     is_prose = " " in cell.replace("; ", ";") and cell != cell.upper()

@@ -1,11 +1,14 @@
 """One way in for every file of proteins. The format is told from the content."""
 
 from collections.abc import Iterator
+from itertools import chain, islice, takewhile
 
 from loaders.fasta import parse_fasta
 from loaders.files import Source, first_line, name_of, read_lines
 from loaders.records import ProteinRecord
 from loaders.uniprot import flatfile, tsv, xml
+
+_TITLE_LINES = 20  # how far down a table's header is looked for
 
 
 def read_proteins(
@@ -22,7 +25,9 @@ def read_proteins(
         yield from flatfile.parse_flatfile(lines, source)
     elif first.startswith("<"):
         yield from xml.parse_xml(lines, source)
-    elif tsv.is_header(first):
-        yield from tsv.parse_tsv(lines, source)
     else:
-        yield from parse_fasta(lines, source)
+        top = list(islice(lines, _TITLE_LINES))
+        above_fasta = takewhile(lambda line: not line.lstrip().startswith(">"), top)
+        separator = next(filter(None, map(tsv.separator_of, above_fasta)), None)
+        lines = chain(top, lines)
+        yield from tsv.parse_tsv(lines, separator, source) if separator else parse_fasta(lines, source)

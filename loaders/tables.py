@@ -158,5 +158,5 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not cells[0].startswith("```"):  # a fence, copied with the table
             yield Row(reader.line_num, cells)

@@ -59,9 +59,11 @@ SEEDS = {
     proteins: [
         ">sp|P1|A_B Name OS=Homo sapiens OX=9606 GN=A\nMEEPQSDPSV*\n>b pep gene:G [Mus musculus]\n1 acgt\n",
         "Entry\tProtein names\tOrganism (ID)\tSignal peptide\tSequence\nP1\tA (B)\t2\tSIGNAL 1..2\tME\n",
-        "ID   A Reviewed;\nAC   P1;\nGN   Name=a;\nDR   GO; GO:1; C:a; IDA:b.\nSQ   SEQUENCE 2 AA;\n     ME\n//\n",
+        "ID   A Reviewed;\nAC   P1;\nGN   Name=a;\nDR   GO; GO:1; C:a; IDA:b.\n"
+        "SQ   SEQUENCE 2 AA;\n     ME\n//\n",
         '<uniprot><entry><accession>P1</accession><comment type="subcellular location"><subcellularLocation>'
-        '<location evidence="1">A</location><location>B</location></subcellularLocation></comment></entry></uniprot>',
+        '<location evidence="1">A</location><location>B</location></subcellularLocation>'
+        "</comment></entry></uniprot>",
     ],
     identifiers: ["sp|P04637-2|P53_HUMAN;CON__P1", "1-Mar", "03/09/2024", "2024-03-01", "UniProtKB:P04637.2"],
     lists: [
@@ -72,7 +74,8 @@ SEEDS = {
     ],
     tables: ['Title\naccession;locations\nP1;"a;b"\n', "accession locations\nP1 a\n"],
     queries: [
-        'gene:RPL* AND compartment:nucleolus AND ri:[8 TO *] NOT (taxon:9606 OR "a b") length:{1 TO 5} go:5634'
+        'gene:RPL* AND compartment:nucleolus AND ri:[8 TO *] NOT (taxon:9606 OR "a b")',
+        "length:{1 TO 5} go:5634",
     ],
 }
 

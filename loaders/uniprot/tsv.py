@@ -1,5 +1,6 @@
 """UniProtKB's TSV export, with whichever columns were chosen."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -8,6 +9,7 @@ from typing import Any
 from loaders.errors import InputError
 from loaders.records import GoAnnotation, ProteinRecord
 from loaders.residues import check_sequence
+from loaders.tables import heading_key
 from loaders.uniprot.comments import parse_locations
 from loaders.uniprot.fields import DATABASES, LOCUS, parse_features, without_brackets
 
@@ -26,35 +28,6 @@ def _go(cell: str) -> tuple[GoAnnotation, ...]:
     return tuple(map(_annotation, _GO_ID.findall(cell)))
 
 
-def _ids_of(database: str) -> Column:
-    return "cross_references", lambda cell: tuple((database, n) for n in _names(_ISOFORM_TAG.sub("", cell)))
-
-
-_COLUMNS: dict[str, Column] = {
-    "entry": ("accession", str),
-    "entry name": ("entry_name", str),
-    "reviewed": ("reviewed", lambda cell: cell.lower() == "reviewed"),
-    # Other names follow in brackets after a space; "tRNA (guanine-N(7)-)-methyltransferase" is one name.
-    "protein names": ("name", lambda cell: _first_name(cell)),
-    "gene names": ("synonyms", _names),
-    "gene names (primary)": ("gene", lambda cell: cell.partition(";")[0]),
-    "gene names (synonym)": ("synonyms", _names),
-    "gene names (ordered locus)": _ids_of(LOCUS),
-    "gene names (orf)": _ids_of(LOCUS),
-    "organism": ("organism", without_brackets),
-    "organism (id)": ("taxon", int),
-    "sequence": ("sequence", str),
-    "subcellular location [cc]": ("locations", parse_locations),
-    "gene ontology ids": ("go", _go),
-    **{
-        f"gene ontology ({part})": ("go", _go)
-        for part in ("go", "cellular component", "molecular function", "biological process")
-    },
-    **dict.fromkeys(("signal peptide", "transit peptide", "transmembrane"), ("features", parse_features)),
-    **{database.lower(): _ids_of(database) for database in DATABASES},
-}
-
-
 def _first_name(names: str) -> str:
     """The recommended name: what is left without the bracketed other names that end the cell."""
     names = re.split(r" \[(?:Cleaved into|Includes):", names)[0]
@@ -68,25 +41,64 @@ def _first_name(names: str) -> str:
     return names[:end]
 
 
-def is_header(line: str) -> bool:
-    return not line.startswith(">") and "entry" in line.lower().split("\t")
+def _taxon(cell: str) -> int:
+    if not (number := re.fullmatch(r"([0-9]{1,9})(?:\.0+)?", cell)):
+        raise ValueError(f"{cell[:50]!r} is not a taxon id")
+    return int(number[1])
 
 
-def parse_tsv(lines: Iterable[str], source: str) -> Iterator[ProteinRecord]:
+def _ids_of(database: str) -> Column:
+    return "cross_references", lambda cell: tuple((database, n) for n in _names(_ISOFORM_TAG.sub("", cell)))
+
+
+_COLUMNS: dict[str, Column] = {
+    "entry": ("accession", str),
+    "entry name": ("entry_name", str),
+    "reviewed": ("reviewed", lambda cell: cell.lower() == "reviewed"),
+    "protein names": ("name", _first_name),
+    "gene names": ("synonyms", _names),
+    "gene names (primary)": ("gene", lambda cell: cell.partition(";")[0]),
+    "gene names (synonym)": ("synonyms", _names),
+    "gene names (ordered locus)": _ids_of(LOCUS),
+    "gene names (orf)": _ids_of(LOCUS),
+    "organism": ("organism", without_brackets),
+    "organism (id)": ("taxon", _taxon),
+    "sequence": ("sequence", str),
+    "subcellular location [cc]": ("locations", parse_locations),
+    "gene ontology ids": ("go", _go),
+    **{
+        f"gene ontology ({part})": ("go", _go)
+        for part in ("go", "cellular component", "molecular function", "biological process")
+    },
+    **dict.fromkeys(("signal peptide", "transit peptide", "transmembrane"), ("features", parse_features)),
+    **{database.lower(): _ids_of(database) for database in DATABASES},
+}
+_BY_KEY = {heading_key(name): column for name, column in _COLUMNS.items()}
+
+
+def separator_of(line: str) -> str | None:
+    """What parts the columns, if the line is the header. A spreadsheet may have saved the file again."""
+    return next((each for each in "\t,;" if "entry" in map(heading_key, line.split(each, 500))), None)
+
+
+def parse_tsv(lines: Iterable[str], separator: str, source: str) -> Iterator[ProteinRecord]:
     """One record a row. Without a Sequence column every status is "empty"."""
-    rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines, 1) if line.strip())
-    header = next(rows)[1]
-    columns = [(i, *_COLUMNS[key]) for i, name in enumerate(header) if (key := name.lower()) in _COLUMNS]
-    gene_comes_first = "gene names" in map(str.lower, header)
-    for number, cells in rows:
-        if cells == header:  # pages joined by `cat`
-            continue
-        try:
+    reader = csv.reader(lines, delimiter=separator)
+    try:
+        header = next(cells for cells in reader if "entry" in map(heading_key, cells))
+        keys = list(map(heading_key, header))
+        columns = [(index, *_BY_KEY[key]) for index, key in enumerate(keys) if key in _BY_KEY]
+        gene_comes_first = "genenames" in keys
+        for cells in reader:
+            if cells == header or not any(map(str.strip, cells)):  # pages joined by `cat` repeat the header
+                continue
             if len(cells) != len(header):
                 raise ValueError(f"{len(cells)} columns where the header has {len(header)}; is it cut short?")
             yield _record(cells, columns, gene_comes_first)
-        except ValueError as error:
-            raise InputError(source, str(error), f"line {number}") from error
+    except (ValueError, csv.Error, StopIteration) as error:
+        raise InputError(
+            source, str(error) or "there is no Entry column", f"line {reader.line_num}"
+        ) from error
 
 
 def _record(

@@ -21,7 +21,7 @@ _GO_CODE_OF_ECO = {f"ECO:{number:07}": code for number, code in _GO_CODES.items(
 
 def parse_xml(lines: Iterable[str], source: str) -> Iterator[ProteinRecord]:
     parser: XMLPullParser = XMLPullParser(["start", "end"])
-    root = None
+    root: Element | None = None
     try:
         for line in lines:
             if "<!DOCTYPE" in line:  # UniProt has none, and one could define entities that expand without end
@@ -31,7 +31,8 @@ def parse_xml(lines: Iterable[str], source: str) -> Iterator[ProteinRecord]:
                 assert isinstance(element, Element)
                 if event == "start":
                     element.tag = element.tag.rpartition("}")[2]  # the namespace has changed over the years
-                    if root is None and (root := element).tag not in ("uniprot", "entry"):
+                    root = element if root is None else root
+                    if root.tag not in ("uniprot", "entry"):
                         raise InputError(source, f"this is not UniProt's XML: it starts with <{root.tag}>")
                 elif element.tag == "entry" and root is not None:
                     yield _record(element, source)

@@ -93,6 +93,3 @@ def flat_row(record: ProteinRecord, prediction: Prediction, **extra: Any) -> dic
 
 def rounded(value: float | None) -> float | None:
     return None if value is None else round(float(value), DIGITS)
-
-
-_rounded = rounded

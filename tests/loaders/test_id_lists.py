@@ -52,6 +52,8 @@ def test_any_separator_gives_the_same_ids(separator):
         "Gene list\nrank,GENE_SYMBOL,fold\n1,TP53,2.5\n,,\n2,BRCA1,1\n3,EGFR,1\n4,MYC,0.5",
         "sep=;\nid;Gene;fold\n1;TP53;2,5\n2;BRCA1;1,0\n3;EGFR;1,1\n4;MYC;0,5",
         "TP53\t2.5\nBRCA1\t1.5\nEGFR\t-1.0\nMYC\t0.5",
+        "```csv\nresults,statistics\nhit,fold\nTP53,2.5\nBRCA1,1.5\nEGFR,-1.0\nMYC,0.5\n```",
+        "TP53,Antigen,2.5\nBRCA1,Breast cancer,1.5\nEGFR,EGF receptor,-1.0\nMYC,Myc protein,0.5",
         "TP53 2.5\nBRCA1 1.5\nEGFR -1.0\nMYC 0.5",
         "hit,fold\nTP53,2.5\nBRCA1,1.5\nEGFR,-1.0\nMYC,0.5",
         '"","logFC"\n"TP53",2.5\n"BRCA1",1.5\n"EGFR",-1.0\n"MYC",0.5',
@@ -74,6 +76,10 @@ def test_protein_groups_stay_whole_among_other_rows():
 def test_mixed_ids_in_a_grid_are_all_kept():
     assert parse_id_list("P04637, BRCA1\nQ9Y6K9-2, MYC").ids == IDS
     assert parse_id_list("7157,672\n1956,4609").ids == ["7157", "672", "1956", "4609"]
+
+
+def test_a_first_row_is_not_taken_for_a_header_for_being_a_gene_among_accessions():
+    assert parse_id_list("MYC,2.5\nP04637,1.5\nP38398,0.5").ids == ["MYC", "P04637", "P38398"]
 
 
 def test_a_table_keeps_its_columns_and_its_rows_without_an_id():
@@ -105,6 +111,11 @@ def test_the_number_of_ids_is_limited():
     assert len(parse_id_list("P04637\n" * id_lists.MAX_IDS).ids) == id_lists.MAX_IDS
     with pytest.raises(InputError, match="more than 100,000 identifiers"):
         parse_id_list("P04637," * (id_lists.MAX_IDS + 1))
+
+
+def test_a_flood_of_tiny_cells_is_refused_before_it_is_split():
+    with pytest.raises(InputError, match="over 1,100,000 lines"):
+        parse_id_list("a\n" * 2_000_000)
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):

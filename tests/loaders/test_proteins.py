@@ -1,5 +1,6 @@
 """One invented entry in each of UniProt's formats must give one record."""
 
+import csv
 import gzip
 import io
 import tracemalloc
@@ -74,12 +75,15 @@ ENTRY = f"""\
 <protein><recommendedName><fullName>{RECORD.name}</fullName></recommendedName></protein>
 <gene><name type="primary">tstA</name><name type="synonym">old1</name><name type="synonym">old2</name>
 <name type="ordered locus">b0001</name></gene>
-<organism><name type="scientific">{RECORD.organism}</name><dbReference type="NCBI Taxonomy" id="83333"/></organism>
+<organism><name type="scientific">{RECORD.organism}</name>
+<dbReference type="NCBI Taxonomy" id="83333"/></organism>
 <comment type="subcellular location"><subcellularLocation><location evidence="1 2">Cell membrane</location>
-<topology evidence="3">Single-pass membrane protein</topology></subcellularLocation><text>Leaves.</text></comment>
+<topology evidence="3">Single-pass membrane protein</topology></subcellularLocation>
+<text>Leaves.</text></comment>
 <comment type="subcellular location"><molecule>Isoform 2</molecule>
 <subcellularLocation><location>Nucleus</location><location>Nucleolus</location></subcellularLocation></comment>
-<dbReference type="RefSeq" id="NP_1.1"><molecule id="P00001-1"/><property type="nt" value="NM_1.2"/></dbReference>
+<dbReference type="RefSeq" id="NP_1.1"><molecule id="P00001-1"/>
+<property type="nt" value="NM_1.2"/></dbReference>
 <dbReference type="HGNC" id="HGNC:1"><property type="gene designation" value="tstA"/></dbReference>
 <dbReference type="GO" id="GO:0005737"><property type="evidence" value="ECO:0000314"/></dbReference>
 <feature type="signal peptide"><location><begin position="1"/><end position="5"/></location></feature>
@@ -107,7 +111,8 @@ CELLS = {
     "Gene Ontology IDs": "GO:0005737",
     "RefSeq": "NP_1.1 [P00001-1];NM_1.2;",
     "HGNC": "HGNC:1;",
-    "Subcellular location [CC]": "SUBCELLULAR LOCATION: Cell membrane {ECO:0000269|PubMed:1, ECO:0000269|Ref.3}; "
+    "Subcellular location [CC]": "SUBCELLULAR LOCATION: Cell membrane "
+    "{ECO:0000269|PubMed:1, ECO:0000269|Ref.3}; "
     "Single-pass membrane protein. Note=Leaves.; SUBCELLULAR LOCATION: [Isoform 2]: Nucleus, nucleolus.",
     "Signal peptide": 'SIGNAL 1..5; /evidence="ECO:0000255"',
     "Transmembrane": 'TRANSMEM 7..19; /note="Helical"; /evidence="ECO:0000255"',
@@ -132,6 +137,14 @@ def test_the_format_and_the_compression_are_told_from_the_content(name, tmp_path
     assert list(read_proteins(tmp_path / "unpacked.gz")) == [record]
     assert list(read_proteins(tmp_path / "packed.txt")) == [record]
     assert list(read_proteins(io.BytesIO(gzip.compress(text.encode())))) == [record]
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_uniprots_table_as_a_spreadsheet_saves_it(separator):
+    text = io.StringIO()
+    rows = [["My proteins"], [], [f" {name.upper()}" for name in CELLS], [""] * len(CELLS), CELLS.values()]
+    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows)
+    assert list(read_proteins(io.BytesIO(text.getvalue().encode()))) == [FROM_TSV]
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,10 @@ from loaders.uniprot.comments import parse_locations
 
 def test_each_location_has_its_own_evidence_topology_and_isoform():
     text = (
-        "SUBCELLULAR LOCATION: [Isoform 1.2 [long]]: Cytoplasm {ECO:0000269|PubMed:1, ECO:0000305|Ref.2}. Cell\n"
-        "membrane {ECO:0000250}; Lipid-anchor {ECO:0000269|PubMed:3}; Cytoplasmic side. Note=Not in: the Nucleus. "
+        "SUBCELLULAR LOCATION: [Isoform 1.2 [long]]: Cytoplasm "
+        "{ECO:0000269|PubMed:1, ECO:0000305|Ref.2}. Cell\n"
+        "membrane {ECO:0000250}; Lipid-anchor {ECO:0000269|PubMed:3}; Cytoplasmic side. "
+        "Note=Not in: the Nucleus. "
         "{ECO:0000269|PubMed:4}.; SUBCELLULAR LOCATION: Secreted."
     )
     assert parse_locations(text) == (

@@ -111,8 +111,8 @@ def test_gaf_holds_the_confident_calls_as_iea(tmp_path):
 
 def test_deeploc():
     assert text_of("deeploc").splitlines() == [
-        "Protein_ID,Localizations,Signals,Cytoplasm,Nucleus,Extracellular,Cell membrane,Mitochondrion,Plastid,"
-        "Endoplasmic reticulum,Lysosome/Vacuole,Golgi apparatus,Peroxisome",
+        "Protein_ID,Localizations,Signals,Cytoplasm,Nucleus,Extracellular,Cell membrane,Mitochondrion,"
+        "Plastid,Endoplasmic reticulum,Lysosome/Vacuole,Golgi apparatus,Peroxisome",
         "P04637,Nucleus|Cytoplasm,,0.5,0.9123,0.0,0.0,0.0,0.0,0.0,0.1,0.0,0.0",
         "'=1+1,,,,,,,,,,,,",
     ]
