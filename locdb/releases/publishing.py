@@ -87,7 +87,7 @@ def publish(release: Release) -> None:
     if release != current:
         release.previous, release.published_at = current, timezone.now()
         release.save(update_fields=["previous", "published_at"])
-        Pointer(release=release).save()
+        _point_at(release)
 
 
 def roll_back() -> Release:
@@ -95,8 +95,12 @@ def roll_back() -> Release:
     if current is None or current.previous is None:
         raise LocdbError("there is no earlier release to go back to")
     make_whole(current.previous)
-    Pointer(release=current.previous).save()
+    _point_at(current.previous)
     return current.previous
+
+
+def _point_at(release: Release) -> None:
+    Pointer.objects.update_or_create(defaults={"release": release})
 
 
 def finish_build(build: Build) -> Build:
