@@ -1,8 +1,12 @@
 """Every test run has a real PostgreSQL of its own, in which the release of tests/sample.py is published."""
 
+import shutil
+from itertools import islice
+
 import pytest
 from django.conf import settings
 
+from locdb import demo_data
 from tests import sample
 from tests.processes import Installation
 
@@ -50,3 +54,17 @@ def site(django_db_setup):
 def installation(tmp_path):
     """The `locdb` command on an empty LOCDB_HOME."""
     return Installation(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def small_reference(tmp_path_factory):
+    """A real reference of 300 entries. An index takes seconds to make, however small, so all share this one."""
+    from loaders.ontology import Ontology
+    from loaders.proteins import read_proteins
+    from predictors.reference import Reference
+
+    folder = tmp_path_factory.mktemp("reference")
+    records = islice(read_proteins(demo_data.SWISSPROT), 300)
+    sources = {"swissprot": {"file": demo_data.SWISSPROT.name}}
+    yield Reference.build(records, Ontology.from_obo(demo_data.ONTOLOGY), folder / "reference", sources)
+    shutil.rmtree(folder)  # nearly 1 GB, which pytest would keep

@@ -14,17 +14,22 @@ import httpx
 
 
 class Installation:
-    def __init__(self, home, **variables):
+    def __init__(self, home, /, **variables):
         self.home = Path(home)
         self.environment = {**os.environ, "LOCDB_HOME": str(home), **variables}
 
-    def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "locdb", *map(str, arguments)]
+    def having(self, **variables):
+        return Installation(self.home, **self.environment | variables)
+
+    def start(self, *arguments, prelude="", **options):
+        """`prelude` is Python that runs first, in the same process, to set up a fault."""
+        program = ["-c", f"{prelude}\nimport locdb.cli\nlocdb.cli.main()"] if prelude else ["-m", "locdb"]
+        command = [sys.executable, *program, *map(str, arguments)]
         return subprocess.Popen(command, env=self.environment, text=True, **options)
 
-    def run(self, *arguments, fails=False):
+    def run(self, *arguments, fails=False, prelude=""):
         """Standard output, or standard error if the command is expected to fail, cleanly."""
-        process = self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = self.start(*arguments, prelude=prelude, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         output, errors = process.communicate()
         assert bool(process.returncode) == fails, errors
         assert "Traceback" not in errors, errors

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 from zlib import crc32
 
+from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -26,6 +27,7 @@ class DatabaseCommand(BaseCommand):
     }
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        settings.LOCDB_HOME.mkdir(parents=True, exist_ok=True)
         migrate()
         return super().execute(*args, **options)
 

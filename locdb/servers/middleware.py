@@ -3,9 +3,11 @@
 import logging
 import time
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 from psycopg.errors import QueryCanceled
@@ -39,6 +41,12 @@ def request_log(get_response: Handler) -> Handler:
         return response
 
     return middleware if settings.LOG_FORMAT == "json" else get_response
+
+
+def limit_statements(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Have PostgreSQL itself end a visitor's slow query."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SET statement_timeout = {int(settings.STATEMENT_TIMEOUT * 1000)}; SET jit = off")
 
 
 class DatabaseFailures(MiddlewareMixin):
