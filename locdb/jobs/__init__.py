@@ -1,0 +1,1 @@
+"""Users' sequences: the queue of predictions, its worker, and search by sequence."""

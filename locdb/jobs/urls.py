@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from locdb.jobs import views
+
+app_name = "jobs"
+urlpatterns = [
+    path("predict", views.predict, name="predict"),
+    path("jobs/<slug:token>", views.job, name="job"),
+    path("jobs/<slug:token>/<int:number>", views.sequence, name="sequence"),
+    path("similar", views.similar, name="similar"),
+]

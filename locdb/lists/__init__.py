@@ -1,0 +1,1 @@
+"""Users' lists of identifiers: annotation and compartment enrichment."""

@@ -1,3 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from locdb.lists import views
+
+app_name = "lists"
+urlpatterns = [
+    path("lists", views.annotate, name="annotate"),
+    path("lists/<slug:token>", views.saved_list, name="list"),
+    path("lists/<slug:token>/enrichment", views.saved_enrichment, name="enrichment"),
+]
