@@ -33,7 +33,7 @@ def open_binary(file: Source, source: str | None = None) -> Iterator[BinaryIO]:
     try:
         with _buffered(file) as stream:
             yield igzip.open(stream) if stream.peek(2).startswith(_GZIP_MAGIC) else stream
-    except (EOFError, IsalError) as error:
+    except (EOFError, IsalError) as error:  # type: ignore[misc]  # isal's stub is wrong
         raise InputError(source, f"the compressed file is cut short or damaged ({error})") from error
     except OSError as error:
         raise InputError(source, error.strerror or f"the file is damaged ({error})") from error
