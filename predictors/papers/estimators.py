@@ -58,8 +58,8 @@ class PeptideSVC(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         encodings: Sequence[tuple[int, int | None]] = ENCODINGS,
-        C: Sequence[float] = (2, 2, 2, 2),
-        gamma: Sequence[float] = (16, 32, 4, 1),
+        C: Sequence[float] = (4, 16, 4, 4),
+        gamma: Sequence[float] = (4, 8, 4, 2),
     ) -> None:
         self.encodings, self.C, self.gamma = encodings, C, gamma
 

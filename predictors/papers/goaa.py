@@ -112,16 +112,15 @@ class GoAa:
         self,
         observations: Sequence[Observation],
         labels: Sequence[LabelledProtein],
-        queries: Sequence[Observation],
-    ) -> list[Prediction]:
-        """Fits, and predicts each protein as if it had been left out. `queries` are the same under a regime."""
+        *queries: Sequence[Observation],
+    ) -> list[list[Prediction]]:
+        """Fits, and predicts each protein as if left out. `queries` are the proteins under each regime."""
         held_out = self._fit(observations, labels, leave_one_out=True)
         trained = trainable(labels)
-        decisions = self.svm.decisions([query.sequence for query in queries])
+        decisions = self.svm.decisions([protein.sequence for protein in labels])
         decisions[trained] = held_out
-        similarities = self.search.similarities(queries)
-        similarities[trained, range(len(trained))] = 0
-        return self._predictions(queries, similarities, decisions)
+        others = np.arange(len(labels))[:, None] != trained
+        return [self._predictions(q, self.search.similarities(q) * others, decisions) for q in queries]
 
     def _fit(
         self,

@@ -37,6 +37,7 @@ def as_possible_in(group: Group, probabilities: dict[str, float]) -> dict[str, f
 class LocSvmPsi:
     name = "locsvmpsi"
     levels = ("subcellular",)
+    reads_annotation = False
 
     def __init__(self, reference: Reference | None, card: Card, arrays: Arrays) -> None:
         self.reference, self.card = reference, card
@@ -70,13 +71,13 @@ class LocSvmPsi:
         self,
         observations: Sequence[Observation],
         labels: Sequence[LabelledProtein],
-        queries: Sequence[Observation],
-    ) -> list[Prediction]:
-        """Fits, and predicts each protein as if it had been left out. `queries` are the same under a regime."""
+        *queries: Sequence[Observation],
+    ) -> list[list[Prediction]]:
+        """Fits, and predicts each protein as if left out. `queries` are the proteins under each regime."""
         held_out = self._fit(observations, labels, leave_one_out=True)
-        decisions = self.svm.decisions(pssm_features(queries))
+        decisions = self.svm.decisions(pssm_features(observations))
         decisions[trainable(labels)] = held_out
-        return self._predictions(queries, decisions)
+        return [self._predictions(each, decisions) for each in queries]
 
     def _fit(
         self,
@@ -117,7 +118,7 @@ class LocSvmPsi:
             return Prediction(status=status, method=self.name, group=group.value, notes=(note,))
         best = max(probabilities, key=probabilities.__getitem__)
         # The profile reads the sequences of homologs, hidden or not, and no annotation.
-        has_family = observation.hidden or any(not homolog.own_entry for homolog in observation.homologs)
+        has_family = observation.profile_depth > sum(homolog.own_entry for homolog in observation.homologs)
         return Prediction(
             method=self.name,
             group=group.value,

@@ -52,6 +52,12 @@ def options_from(parsed: Mapping[str, Any]) -> dict[str, Any]:
     return {each.name: parsed[each.name] for each in fields(GoOptions) if parsed.get(each.name) is not None}
 
 
+def options_for(method: str, parsed: Mapping[str, Any]) -> dict[str, Any]:
+    if (given := options_from(parsed)) and method != "go-aa":
+        raise LocdbError(f"--{next(iter(given)).replace('_', '-')} is an option of --method go-aa only.")
+    return given
+
+
 def _similarity(name: str) -> str:
     """The paper's spelling, SUM_Match, works too."""
     return name.lower().replace("_", "-")

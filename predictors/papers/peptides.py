@@ -103,7 +103,7 @@ class PeptideSvm:
         return np.stack([machines.decisions(kernel(sequences)) for kernel, machines in encodings], axis=1)
 
     def vote(self, decisions: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each class's votes among the encodings, plus a fraction that breaks ties; and mean probabilities."""
+        """Each class's votes among the encodings, with a fraction to break ties; and mean probabilities."""
         each = list(zip(self.machines, decisions.transpose(1, 0, 2), strict=True))
         probabilities = np.mean([machines.probabilities(decided) for machines, decided in each], axis=0)
         choices = np.array([(m.votes(decided) + probabilities / 2).argmax(axis=1) for m, decided in each])

@@ -25,7 +25,7 @@ def sim_lp(ontology: Ontology) -> TermMeasure:
 
 
 def lord(ontology: Ontology, annotations: Mapping[str, int]) -> TermMeasure:
-    """Information content, from how often the reference uses each term. An unused term counts as used once."""
+    """Information content, from how often the reference uses each term. An unused one counts once."""
     at_or_below: Counter[str] = Counter()
     for term, count in annotations.items():
         at_or_below.update(dict.fromkeys(ontology.ancestors(term), count))

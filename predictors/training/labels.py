@@ -84,3 +84,10 @@ def without(proteins: Sequence[LabelledProtein], accessions: Collection[str]) ->
     barred = {each.sequence for each in proteins if each.accession.upper().partition("-")[0] in accessions}
     barred |= {each.sequence for each in proteins if each.accession.upper() in accessions}
     return [protein for protein in proteins if protein.sequence not in barred]
+
+
+def with_test(training: Iterable[LabelledProtein], test: Sequence[LabelledProtein]) -> list[LabelledProtein]:
+    """Both sets as the partitions "train" and "test". A protein that is in both is only tested."""
+    names = {name for protein in test for name in (protein.accession, protein.sequence)}
+    others = [each for each in training if names.isdisjoint((each.accession, each.sequence))]
+    return [replace(p, partition=name) for name, part in (("train", others), ("test", test)) for p in part]

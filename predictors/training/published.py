@@ -18,7 +18,7 @@ def reserved_accessions(data: Path) -> set[str]:
 
 
 def published_set(data: Path, name: str, with_reserved: bool = False) -> list[LabelledProtein]:
-    """A set's rows, repeats included. Only a final comparison on a published split takes the reserved ones."""
+    """A set's rows, repeats included. Only a final comparison on a published split takes reserved ones."""
     proteins = list(LabelReader().table(data / "labelled" / f"{name}.tsv.gz"))
     return proteins if with_reserved else without(proteins, reserved_accessions(data))
 

@@ -47,7 +47,7 @@ class LabelReader:
     def read(
         self, files: Iterable[Path], gaf: Sequence[Path] = (), locations: Sequence[Path] = ()
     ) -> list[LabelledProtein]:
-        """Tables and protein files. `gaf` and `locations`, UniProt's comments, label the latter's proteins."""
+        """Tables and protein files. `gaf` and `locations` (UniProt's comments) label the latter."""
         ontology = self.reference.ontology if self.reference else None
         if gaf and ontology is None:
             raise InputError(gaf[0], "reading GO terms needs the ontology; run `locdb reference` first")
