@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 class Problem(Struct, omit_defaults=True):
-    """`position` counts characters of `q` from 0. `matches` are the addresses that an ambiguous id could mean."""
+    """`position` counts characters of `q` from 0. `matches` are the entries that an id could mean."""
 
     status: int
     code: str

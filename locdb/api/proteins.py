@@ -79,7 +79,7 @@ class ProteinStream(ReleaseView):
 
 @documented("getProtein", shapes.ProteinWithEvidence, p.ACCESSION, errors=[300])
 class ProteinEntry(ReleaseView):
-    """One protein, with all its evidence. An accession that stands for several gets 300, with their addresses."""
+    """One protein, with all its evidence. An id that stands for several gets 300, with their addresses."""
 
     parameters = (p.FIELDS, p.format_of(FORMATS), p.ONE_PROTEOME, p.RELEASE)
     formats = FORMATS
@@ -105,20 +105,22 @@ class ProteinEntry(ReleaseView):
 
 
 def _only(request: HttpRequest, ids: list[int], typed: str) -> int:
-    """One accession in several proteomes is one protein, and its first copy serves."""
-    if len(ids) > 1:
-        accessions: dict[str, int] = {}
-        for pk, row in zip(ids, flat_rows(ids, ("accession",)), strict=True):
-            accessions.setdefault(row["accession"], pk)
-        if typed in accessions:  # a private proteome's ids may differ by case alone
-            return accessions[typed]
-        if len(accessions) > 1:
-            query = f"?{request.GET.urlencode()}".rstrip("?")
-            urls = [request.build_absolute_uri(reverse("api:protein", args=[a]) + query) for a in accessions]
-            raise Refusal(
-                Problem(300, "ambiguous", f"{typed} stands for {', '.join(accessions)}.", matches=urls)
-            )
-    return ids[0]
+    """A protein that several proteomes share is one protein, and its first copy serves."""
+    if len(ids) == 1:
+        return ids[0]
+    distinct: dict[tuple[str, int], tuple[int, str]] = {}
+    for pk, row in zip(ids, flat_rows(ids, ("accession", "sequence_digest", "proteome")), strict=True):
+        distinct.setdefault((row["accession"], row["sequence_digest"]), (pk, row["proteome"]))
+    # A private proteome's ids may differ by case alone.
+    found = {key: value for key, value in distinct.items() if key[0] == typed} or distinct
+    if len(found) == 1:
+        return found.popitem()[1][0]
+    urls = [
+        reverse("api:protein", args=[accession], query=request.GET.dict() | {"proteome": proteome})
+        for (accession, _), (_, proteome) in found.items()
+    ]
+    matches = list(map(request.build_absolute_uri, urls))
+    raise Refusal(Problem(300, "ambiguous", f"{typed} stands for {len(urls)} proteins.", matches=matches))
 
 
 def _columns(request: HttpRequest, format: str) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ def schema_of(struct: type) -> dict[str, Any]:
 def responses(
     struct: type, formats: Iterable[str] = ("json",), errors: Iterable[int] = (), status: int = 200
 ) -> dict[Any, Any]:
-    """For `extend_schema`: a struct, the other formats, and the errors of every route with any further ones."""
+    """For `extend_schema`: a struct, the other formats, the errors of every route and any further ones."""
     bodies = {
         (status, media_type(name).partition(";")[0]): schema_of(struct)
         if name == "json"
@@ -34,7 +34,9 @@ def responses(
     found = {key: OpenApiResponse(body, HTTPStatus(status).phrase) for key, body in bodies.items()}
     for code in sorted({400, 404, 429, 503, *errors}):
         found[code, "application/json"] = OpenApiResponse(schema_of(Error), HTTPStatus(code).phrase)
-    return found
+    return found | {
+        414: OpenApiResponse(description="The address is over 8,000 bytes, so the web server refused it.")
+    }
 
 
 def documented(

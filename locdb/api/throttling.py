@@ -23,6 +23,12 @@ SLOTS = 2**16  # two clients seldom share one; if they do, each restarts the oth
 _SLOT = struct.Struct("8sdq")  # the client, the end of its window, its requests
 
 
+def is_local(request: HttpRequest) -> bool:
+    """Made on this machine, and not passed on by a proxy."""
+    meta = request.META
+    return meta.get("REMOTE_ADDR") in ("127.0.0.1", "::1") and "HTTP_X_FORWARDED_FOR" not in meta
+
+
 def client_address(request: HttpRequest) -> str:
     """Each trusted proxy appends the address that it saw. Whatever stands before those, the client wrote."""
     hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(","), request.META.get("REMOTE_ADDR", "")]
@@ -63,9 +69,7 @@ class ClientThrottle(BaseThrottle):
     seconds = 0
 
     def allow_request(self, request: Any, view: Any) -> bool:
-        meta = request._request.META
-        local = meta.get("REMOTE_ADDR") in ("127.0.0.1", "::1") and "HTTP_X_FORWARDED_FOR" not in meta
-        if limit := settings.LOCAL_RATE_LIMIT if local else settings.RATE_LIMIT:
+        if limit := settings.LOCAL_RATE_LIMIT if is_local(request._request) else settings.RATE_LIMIT:
             self.seconds = seconds_to_wait(client_address(request._request), limit)
         return not self.seconds
 

@@ -1,1 +1,1 @@
-"""Finding proteins. A query is parsed once, into conditions that PostgreSQL and Elasticsearch both execute."""
+"""Finding proteins. A query is parsed once, into conditions that both back ends execute."""

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from elasticsearch import Elasticsearch, dsl
+from elasticsearch import Elasticsearch, TransportError, dsl
 
 from locdb.catalogue.models import Build, Identifier
 from locdb.catalogue.words import weighted_texts, words_of
@@ -79,7 +79,13 @@ def client() -> Elasticsearch:
 
 @cache
 def _client(urls: str) -> Elasticsearch:
-    return Elasticsearch(urls.split(","), max_retries=urls.count(","))
+    nodes = [url.strip() for url in urls.split(",")]
+    try:
+        return Elasticsearch(nodes, max_retries=len(nodes) - 1)
+    except ValueError:
+        raise TransportError(
+            "ELASTICSEARCH_URL must have a scheme, a host and a port: http://HOST:9200"
+        ) from None
 
 
 def build_key(build: Build) -> str:

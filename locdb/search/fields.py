@@ -1,4 +1,4 @@
-"""The fields of a query, and how a value becomes a condition. A bad value raises ValueError with the cause."""
+"""The fields of a query, and how a value becomes a condition. A bad value raises ValueError."""
 
 import re
 from collections.abc import Callable, Iterable

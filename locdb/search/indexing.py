@@ -58,7 +58,8 @@ def delete_index() -> None:
 def status(release: Release | None) -> str:
     """The server's version, if it is up and holds the whole release."""
     with _server(timeout=5) as server:
-        version = f"Elasticsearch {server.info()['version']['number']}"
+        nodes = server.nodes.info(filter_path="nodes.*.version")["nodes"]  # a minimal server has no GET /
+        version = f"Elasticsearch {min(node['version'] for node in nodes.values())}"
         if release and (count := _count(server, release.builds.all())) != release.protein_count:
             raise LocdbError(
                 f"{version} holds {count:,} of {release.protein_count:,} proteins. Run `locdb reindex`."

@@ -18,7 +18,7 @@ Ranking = tuple[tuple[Condition, int], ...]
 
 
 class Hit(NamedTuple):
-    """A protein's place in an order. Relevance is the negated score, and the order by proteome has only ids."""
+    """A protein's place in an order. The value is the negated score for relevance, and 0 for proteome."""
 
     value: str | int
     id: int

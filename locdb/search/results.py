@@ -61,7 +61,9 @@ def stream(release: Release, search: Search) -> Iterator[list[int]]:
     if order.column != "proteome" or not tallies.covers(condition):
         yield from postgres.all_ids(release, condition, order, STREAM_BATCH)
         return
-    after = None
+    after, sent, total = None, 0, backends.total(release, condition)
     while hits := tallies.hits(release, condition, order, after, STREAM_BATCH):
         yield [hit.id for hit in hits]
-        after = hits[-1]
+        after, sent = hits[-1], sent + len(hits)
+    if sent != total:
+        raise LookupError(f"release {release} was dropped while it was being read")

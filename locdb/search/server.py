@@ -49,6 +49,7 @@ def running(heap: str = "512m") -> Iterator[str]:
     home = _installed(java)
     with tempfile.TemporaryDirectory(prefix="search-", dir=shared_cache()) as name:
         folder, identity = Path(name), dict[str, Any]()
+        (folder / "tmp").mkdir()
         shutil.copytree(home / "config", folder / "config")
         (folder / "config" / "elasticsearch.yml").write_text(CONFIGURATION.format(folder=folder))
         if os.geteuid() == 0:  # which Elasticsearch refuses
@@ -59,9 +60,9 @@ def running(heap: str = "512m") -> Iterator[str]:
         environment = {
             "PATH": os.defpath,
             "ES_JAVA_HOME": str(java),
-            "ES_JAVA_OPTS": f"-Xms{heap} -Xmx{heap} -XX:-HeapDumpOnOutOfMemoryError",
+            "ES_JAVA_OPTS": f"-Xms{heap} -Xmx{heap} -XX:-AlwaysPreTouch -XX:-HeapDumpOnOutOfMemoryError",
             "ES_PATH_CONF": str(folder / "config"),
-            "ES_TMPDIR": name,
+            "ES_TMPDIR": str(folder / "tmp"),
         }
         command = ["bash", "-c", TETHER, str(home / "bin" / "elasticsearch")]
         with (
@@ -84,7 +85,8 @@ def _address(server: subprocess.Popen[bytes], folder: Path) -> str:
     ports, deadline = folder / "logs" / "http.ports", time.monotonic() + START_TIMEOUT
     while not ports.exists():
         if server.poll() is not None or time.monotonic() > deadline:
-            last_lines = "\n".join((folder / "output").read_text().splitlines()[-10:])
+            lines = (folder / "output").read_text().splitlines()
+            last_lines = "\n".join([line for line in lines if line and not line.startswith("\t")][-8:])
             raise LocdbError(f"Elasticsearch did not start:\n{last_lines}")
         time.sleep(0.1)
     url = f"http://{ports.read_text().split()[0]}"

@@ -66,9 +66,10 @@ def suggest(release: Release, text: str, size: int = 8) -> list[Protein]:
 
 def _by_identifier(release: Release, start: str, size: int) -> list[int]:
     """The key's own order puts RPL3 before RPL30, and lets the scan stop after a few rows."""
+    listed = integers(builds(release), "bigint")
     rows = select(
         f"SELECT key, kind <> 'gene', protein_id FROM {IDENTIFIERS} WHERE key >= %s AND key < %s "
-        f"AND protein_id / {IDS_PER_BUILD} = ANY({integers(builds(release), 'bigint')}) ORDER BY key LIMIT %s",
+        f"AND protein_id / {IDS_PER_BUILD} = ANY({listed}) ORDER BY key LIMIT %s",
         [start, start + "\U0010ffff", 4 * size],
     )
     rows.sort(key=lambda row: (row[0] != start, row[1]))

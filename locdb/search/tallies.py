@@ -1,4 +1,4 @@
-"""Browsing by compartment, organism, reliability and evidence, at a cost that does not grow with the database.
+"""Browsing by compartment, organism, reliability and evidence, without reading the proteins.
 
 The counts were summed when each build was loaded, and pages are read off the key of the placements. The
 functions are those of a back end, for the conditions that `covers` accepts.
@@ -36,7 +36,8 @@ def counts(release: Release, conditions: list[c.Condition]) -> list[int]:
     slugs = [_compartment(condition) for condition in conditions]
     by_build = any(isinstance(leaf, _ORGANISMS) for each in conditions for leaf in c.leaves(each))
     sums = ", ".join(
-        f"sum(proteins) FILTER (WHERE compartment = {quote(slug)} AND {where(release, extra, placements=True)})"
+        f"sum(proteins) FILTER (WHERE compartment = {quote(slug)} "
+        f"AND {where(release, extra, placements=True)})"
         for slug, extra in zip(slugs, extras, strict=True)
     )
     rows = _counted(release, shared, set(slugs), by_build)
@@ -68,7 +69,8 @@ def hits(release: Release, condition: c.Condition, order: Order, after: Hit | No
     for first in range(0, len(builds), BUILDS_PER_QUERY):
         starts = [build * IDS_PER_BUILD for build in builds[first : first + BUILDS_PER_QUERY]]
         ids += select(f"""
-            SELECT id FROM unnest({integers(starts, "bigint")}) WITH ORDINALITY AS build (start, turn), LATERAL (
+            SELECT id FROM unnest({integers(starts, "bigint")}) WITH ORDINALITY AS build (start, turn),
+            LATERAL (
                 SELECT {key} AS id {rows} AND {key} >= start AND {key} < start + {IDS_PER_BUILD}
                 {f"AND {key} {beyond} {after.id:d}" if after else ""} ORDER BY 1 {direction} LIMIT {size:d}
             ) page ORDER BY turn, id {direction} LIMIT {size - len(ids):d}""")
@@ -91,7 +93,8 @@ def _walk(release: Release, condition: c.Condition) -> tuple[str, str]:
 
 def _counted(release: Release, condition: c.Condition, slugs: set[str], by_build: bool) -> str:
     if by_build:
-        rows = f"{BuildCount._meta.db_table} WHERE build_id = ANY({integers(builds_in_reach(release, condition))})"
+        builds = integers(builds_in_reach(release, condition))
+        rows = f"{BuildCount._meta.db_table} WHERE build_id = ANY({builds})"
     else:
         rows = f"{ReleaseCount._meta.db_table} WHERE release_id = {release.pk:d}"
     chosen = ", ".join(map(quote, slugs))
