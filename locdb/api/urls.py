@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView, TemplateView
 
 from locdb.api import listings, proteins, routing
@@ -11,6 +11,8 @@ urlpatterns = [
     path("compartments", listings.CompartmentList.as_view(), name="compartments"),
     path("proteomes", listings.ProteomeList.as_view(), name="proteomes"),
     path("releases", listings.ReleaseList.as_view(), name="releases"),
+    path("", include("locdb.lists.api_urls")),
+    path("", include("locdb.jobs.api_urls")),
     path("schema", routing.Schema.as_view(), name="schema"),
     path("docs", TemplateView.as_view(template_name="api/viewer.html"), name="docs"),
     path("", RedirectView.as_view(pattern_name="api:docs")),
