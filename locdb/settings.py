@@ -42,7 +42,6 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "locdb.servers.middleware.DatabaseFailures",
     *PAGES_MIDDLEWARE,
 ]
 ROOT_URLCONF = "locdb.urls"

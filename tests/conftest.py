@@ -58,7 +58,7 @@ def installation(tmp_path):
 
 @pytest.fixture(scope="session")
 def small_reference(tmp_path_factory):
-    """A real reference of 300 entries. An index takes seconds to make, however small, so all share this one."""
+    """A real reference of 300 entries. Even a small index takes seconds to make, so all share this one."""
     from loaders.ontology import Ontology
     from loaders.proteins import read_proteins
     from predictors.reference import Reference

@@ -10,6 +10,7 @@ import sys
 import time
 
 PAUSE = 2  # seconds between an end and the next start
+GRACE = 15  # seconds in which a worker may finish its batch
 
 
 def keep(arguments: list[str]) -> None:
@@ -23,7 +24,7 @@ def keep(arguments: list[str]) -> None:
         finally:
             process.terminate()
             try:
-                process.wait(10)
+                process.wait(GRACE)
             except subprocess.TimeoutExpired:
                 process.kill()
         time.sleep(PAUSE)

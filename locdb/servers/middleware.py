@@ -6,11 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.deprecation import MiddlewareMixin
-from psycopg.errors import QueryCanceled
+from django.http import HttpRequest, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -47,15 +44,3 @@ def limit_statements(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """Have PostgreSQL itself end a visitor's slow query."""
     with connection.cursor() as cursor:
         cursor.execute(f"SET statement_timeout = {int(settings.STATEMENT_TIMEOUT * 1000)}; SET jit = off")
-
-
-class DatabaseFailures(MiddlewareMixin):
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.warning("PostgreSQL failed: %s", error)
-        if isinstance(error.__cause__, QueryCanceled):
-            message = "This took too long and was stopped. Try a narrower search."
-        else:
-            message = "The database is not answering. Try again in a moment."
-        return HttpResponse(message, "text/plain; charset=utf-8", 503, headers={"Retry-After": "5"})

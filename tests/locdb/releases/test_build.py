@@ -88,9 +88,12 @@ def test_a_large_release_has_files_for_each_proteome_only(locdb, settings):
     "text",
     [
         "Entry\tSubcellular location [CC]\n{}\tSUBCELLULAR LOCATION: Nucleus, nucleolus {{ECO:0000269}}. "
-        "Cytoplasm, P-body {{ECO:0000269}}. Note=Not secreted.\nQ00000\tSUBCELLULAR LOCATION: Nucleus.\n",
-        'My screen\r\n\r\nProtein ID;LOCATION;Evidence\r\n{};"nucleolus, cytoplasm";ida\r\nQ00000;nucleus;\r\n',
+        "Cytoplasm, P-body {{ECO:0000269}}. Note=Not secreted.\n"
+        "Q00000\tSUBCELLULAR LOCATION: Nucleus.\n",
+        "My screen\r\n\r\nProtein ID;LOCATION;Evidence\r\n"
+        '{};"nucleolus, cytoplasm";ida\r\nQ00000;nucleus;\r\n',
     ],
+    ids=["uniprot", "table"],
 )
 def test_locations_from_uniprot_or_a_table(locdb, fasta, proteins, tmp_path, text):
     (tmp_path / "locations").write_text(text.format(proteins[0].accession))
@@ -137,6 +140,7 @@ def test_repeated_and_unusable_records(locdb, fasta, proteins):
         (gzip.compress(b">a OX=9606\n" + b"MKVLAAGIVE" * 999)[:-20], "cut short"),
         (b">gene OX=9606\n" + b"ACGT" * 50, "no record has a protein sequence"),
     ],
+    ids=["empty", "html", "truncated", "dna"],
 )
 def test_a_bad_file_stops_the_build_before_any_work(
     locdb, release, fasta, proteins, tmp_path, content, cause

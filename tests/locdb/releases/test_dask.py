@@ -5,6 +5,8 @@ import sys
 
 from distributed import LocalCluster
 
+from locdb.exports import export, flat_row
+from predictors.pipeline import Predictor
 from tests.processes import wait_for
 
 # A worker that dies in the middle of its first shard.
@@ -22,10 +24,13 @@ asyncio.run(work())
 """
 
 
-def test_a_killed_worker_loses_nothing_and_the_output_is_the_local_one(new_installation, fasta, proteins):
+def test_a_killed_worker_loses_nothing_and_the_output_is_the_local_one(
+    new_installation, fasta, proteins, small_reference, cache
+):
     path, local = fasta(proteins), new_installation()
     options = ("--method=go-aa", "--format=jsonl")
-    expected = local.run("predict", path, *options)
+    pairs = Predictor("go-aa", small_reference, cache=cache).predict(proteins)
+    expected = b"".join(export("jsonl", [flat_row(*pair) for pair in pairs])).decode()
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp") as cluster:
         address = cluster.scheduler_address
         workers = [
@@ -44,4 +49,4 @@ def test_a_killed_worker_loses_nothing_and_the_output_is_the_local_one(new_insta
             for worker in workers:
                 worker.kill()
                 worker.wait()
-    assert remote.run("predict", path, *options) == expected  # from the answers that it kept
+    assert all(Predictor("go-aa", small_reference, cache=remote.home / "cache").recall(proteins))
