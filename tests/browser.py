@@ -7,6 +7,13 @@ import pytest
 # Chromium would otherwise call its maker's servers as it starts.
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 750}
+# One of each kind of page, on the sample release.
+PAGES = [
+    *("/", "/search?q=actin", "/search/advanced", "/proteins/P04637", "/proteins/P29358"),
+    *("/compartments", "/compartments/nucleus", "/organisms", "/organisms/2759"),
+    *("/proteomes", "/proteomes/UP000000625", "/compare"),
+    *("/downloads", "/releases", "/methods", "/api", "/cite"),
+]
 
 
 def pytest_collection_modifyitems(items):

@@ -37,7 +37,7 @@ def by_compartment(curated: Sequence[CuratedLocation]) -> list[CuratedCompartmen
 
 
 def compare(prediction: Prediction, curated: Sequence[CuratedLocation]) -> Agreement | None:
-    """None when either side is silent. A compartment missed by the prediction counts only if it was observed."""
+    """None when either side is silent. A missed compartment counts only if it was seen in an experiment."""
     predicted = _outermost(call.compartment for call in prediction.calls)
     known = _outermost(each.compartment for each in curated)
     if not predicted or not known:

@@ -64,4 +64,5 @@ def counted_parts(group: Group, counts: Mapping[str, int], url_of: Callable[[str
     return {
         slug: Part(value=f"{counts[slug]:,}" if slug in counts else "", url=url_of(slug))
         for slug in group.compartments
+        if slug != "plastid" or slug in counts
     }

@@ -10,7 +10,7 @@ from locdb.pages.reading import page_url
 from locdb.search.facets import Facet
 from locdb.search.ordering import SORTS
 from locdb.search.query import Search
-from predictors.compartments import COMPARTMENTS
+from predictors.compartments import COMPARTMENTS, with_parents
 
 # The names are those of the API's `fields`.
 COLUMNS = {
@@ -32,13 +32,12 @@ COLUMNS = {
 }
 NUMBERS = ("length", "reliability_index", "expected_accuracy")
 FACETS = {
-    "compartment": "Compartment",
     "taxon": "Organism",
+    "compartment": "Compartment",
     "min_ri": "Reliability",
     "evidence": "Evidence",
     "multiple": "Locations",
 }
-LEAST_INDICES = ("10", "9", "8", "7", "5")
 SIZES = ("25", "100", "500")
 DOWNLOADS = ("tsv", "csv", "json", "fasta")
 
@@ -63,13 +62,16 @@ class Listing:
         self.size = page_size(request)
 
     def state(self) -> dict[str, str]:
-        """All but the columns and the cursor, for forms to carry."""
-        size = None if self.size == SIZES[0] else self.size
-        state = self.search.params() | {"size": size, "release": self.request.GET.get("release")}
+        """All but the cursor, since any change starts again from the first page."""
+        state = self.search.params() | {
+            "columns": self.fields,
+            "size": None if self.size == SIZES[0] else self.size,
+            "release": self.request.GET.get("release"),
+        }
         return {name: value for name, value in state.items() if value}
 
     def url(self, **changes: object) -> str:
-        return page_url(self.request, "search", **self.state() | {"columns": self.fields} | changes)
+        return page_url(self.request, "search", **self.state() | changes)
 
     def api_url(self, route: str = "proteins", **extra: str) -> str:
         query = self.search.params() | {"fields": self.fields} | extra
@@ -101,7 +103,7 @@ class Listing:
             headings.append(
                 {
                     "text": COLUMNS[name],
-                    "is_number": name in NUMBERS,
+                    "is_number": name in NUMBERS and name != "reliability_index",
                     "order": {up: "ascending", down: "descending"}.get(self.search.sort),
                     "url": up in SORTS and self.url(sort=second if self.search.sort == first else first),
                 }
@@ -119,11 +121,17 @@ class Listing:
                     "url": self.url(**{name: None if each.selected else each.value}),
                 }
                 for each in counted[name]
-                if name != "min_ri" or each.selected or each.value in LEAST_INDICES
+                if each.selected or self._offers(name, each.value)
             ]
             for name, title in FACETS.items()
             if counted.get(name)
         }
+
+    def _offers(self, name: str, value: str) -> bool:
+        """Keeps the facets short. Once a compartment is chosen, only its own family is unfolded."""
+        if name == "compartment" and (parent := COMPARTMENTS[value].parent) and self.search.compartment:
+            return parent in with_parents(self.search.compartment)
+        return name != "min_ri" or value in ("10", "9", "8", "6")
 
     def filters(self, taxon_names: Mapping[int, str]) -> list[Link]:
         """The filters in force, each with the link that lifts it."""

@@ -1,5 +1,6 @@
 """The measured figures of the shipped models, as their cards give them."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -26,7 +27,9 @@ def tables_of(card: Card) -> dict[str, Any]:
         for regime, table in card.get("reliability", {}).items()
     }
     return {
-        "measures": [measure.replace("_", " ") for measure in measures],
+        "measures": [
+            re.sub(r"\b(mcc|f1)\b", lambda m: m[0].upper(), each.replace("_", " ")) for each in measures
+        ],
         "scores": [(*key, list(row.values())) for key, row in rows.items()],
         "reliability": [(regime, list(row.values())) for regime, row in reliability.items()],
     }

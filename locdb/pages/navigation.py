@@ -6,6 +6,8 @@ ENTRIES = {
     "Compartments": "compartments",
     "Organisms": "organisms",
     "Proteomes": "proteomes",
+    "Annotate": "lists:annotate",
+    "Predict": "jobs:predict",
     "Downloads": "downloads",
     "API": "api",
     "Methods": "methods",

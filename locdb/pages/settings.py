@@ -1,5 +1,5 @@
 """Settings of the pages."""
 
 PAGES_APPS: list[str] = []
-PAGES_MIDDLEWARE: list[str] = []
+PAGES_MIDDLEWARE = ["locdb.pages.middleware.DatabaseFailures"]
 PAGES_CONTEXT_PROCESSORS = ["locdb.pages.navigation.navigation"]

@@ -6,9 +6,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 
+from locdb.pages.wording import CONFIDENT
 from predictors.compartments import COMPARTMENTS
-
-CONFIDENT = 8
 
 
 @dataclass(frozen=True)

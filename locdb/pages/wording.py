@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.utils.text import get_text_list
 
 from loaders.residues import STATUSES
+from locdb.exports.gaf import MIN_RELIABILITY_INDEX as CONFIDENT
 from predictors.compartments import COMPARTMENTS
 
 # A short name and an explanation.
@@ -18,13 +19,16 @@ BASES = {
     "sequence": ("Sequence alone", "No annotated homolog was used, so the prediction rests on the sequence."),
 }
 
+_NEIGHBOURS = ("GO neighbours", "Training proteins with like terms")
 MODULES = {
-    "go": ("GO neighbours", "Training proteins with similar GO terms"),
-    "profile": ("Sequence profile", "An SVM on the residues of the protein’s family"),
-    "homologs": ("Homologs’ locations", "Their cellular-component terms, weighted by alignment"),
     "embedding": ("Language model", "A classifier on ESM-2 embeddings"),
-    "aa": ("Peptide composition", "An SVM on short runs of residues"),
-    "fusion": ("Fusion", "All modules, weighted by how close the homologs are"),
+    "profile": ("Sequence profile", "The residues of the protein’s family"),
+    "go": _NEIGHBOURS,
+    "go-neighbours": _NEIGHBOURS,
+    "go-terms": ("GO terms", "A classifier on the homologs’ terms"),
+    "homologs": ("Homologs’ locations", "Weighted by their alignments"),
+    "aa": ("Peptide composition", "Short runs of residues"),
+    "fusion": ("Fusion", "All modules, weighed together"),
 }
 
 FEATURES = {
@@ -67,6 +71,12 @@ EVIDENCE_CODES = {
     "ECO:0000256": "an automatic rule",
 }
 
+REASONS = STATUSES | {
+    "virus-not-covered": "viruses are not covered",
+    "eukaryotes-only": "the method covers only eukaryotes",
+    "not-covered": "the model does not cover this kind of cell",
+}
+
 
 def percent(share: float) -> str:
     """A prediction is never certain, so rounding does not reach 0% or 100%."""
@@ -74,13 +84,15 @@ def percent(share: float) -> str:
 
 
 def strength(reliability_index: int, expected_accuracy: float | None = None) -> str:
-    """Strong, moderate or weak: by the measured accuracy if there is one, else by the index."""
-    chance = (reliability_index - 1) / 10 if expected_accuracy is None else expected_accuracy
-    return "strong" if chance >= 0.8 else "moderate" if chance >= 0.6 else "weak"
+    """Strong, moderate or weak, by the index. A low measured accuracy lowers the grade."""
+    accuracy = 1 if expected_accuracy is None else expected_accuracy
+    if reliability_index >= CONFIDENT and accuracy >= 0.8:
+        return "strong"
+    return "moderate" if reliability_index >= 6 and accuracy >= 0.6 else "weak"
 
 
 def reason_for(status: str) -> str:
-    return STATUSES.get(status, status.replace("-", " "))
+    return REASONS.get(status, status.replace("-", " "))
 
 
 def listed(slugs: Iterable[str]) -> str:

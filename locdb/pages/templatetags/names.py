@@ -16,6 +16,11 @@ def species(organism: str) -> str:
 
 
 @register.filter
+def strain(organism: str) -> str:
+    return organism.removeprefix(species(organism)).strip()
+
+
+@register.filter
 def abbreviated(name: str) -> str:
     """H. sapiens, for a name that is a plain binomial."""
     return re.sub(r"^([A-Z])[a-z]+ ([a-z]{3,})$", r"\1. \2", name)

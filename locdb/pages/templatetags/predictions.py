@@ -56,16 +56,18 @@ def chips(slugs: str | Sequence[str]) -> str:
 
 @register.simple_tag
 def called(protein: Protein, slugs: Sequence[str]) -> str:
-    """Calls in a list of proteins. A weak one is faint, and says so."""
+    """Calls in a list of proteins. A weak one is faint, and all but the first show their index."""
     indices = dict(zip(COMPARTMENTS, protein.reliabilities, strict=False))
     calls = []
     for slug in slugs:
-        accuracy = protein.expected_accuracy if slug == protein.location else None
-        strength = wording.strength(indices[slug], accuracy)
-        calls.append((slug, strength, indices[slug], compartment_name(slug), "?" * (strength == "weak")))
-    return format_html_join(
-        " ", '<span class="chip c-{0} {1}" title="Reliability index {2} of 10: {1}">{3}{4}</span>', calls
+        first = slug == protein.location
+        strength = wording.strength(indices[slug], protein.expected_accuracy if first else None)
+        name = compartment_name(slug) + "?" * (strength == "weak")
+        calls.append((slug, strength, indices[slug], name, "" if first else indices[slug]))
+    chip = (
+        '<span class="chip c-{0} {1}" title="Reliability index {2} of 10: {1}">{3}<small>{4}</small></span>'
     )
+    return format_html_join(" ", chip, calls)
 
 
 @register.simple_tag

@@ -25,11 +25,18 @@ def cell_map(
     return {"drawing": template_of(Group(group)), "parts": parts}
 
 
+def common_group(release: Release) -> str:
+    """The kind of cell to draw for a whole release."""
+    groups = {Group(each) for each in release.builds.values_list("group", flat=True).distinct() if each}
+    if len(groups) == 1:
+        return groups.pop()
+    return Group.EUKARYOTE if any(each.is_eukaryote for each in groups) else Group.BACTERIUM
+
+
 @with_release
 def compartments(request: HttpRequest, release: Release) -> TemplateResponse:
     tallies = tally(release.counts.all())
-    group = Group.PLANT if "plastid" in tallies else Group.ANIMAL if "nucleus" in tallies else Group.BACTERIUM
-    context = chart(tallies, COMPARTMENTS) | cell_map(request, group, tallies)
+    context = chart(tallies, COMPARTMENTS) | cell_map(request, common_group(release), tallies)
     return TemplateResponse(request, "pages/compartments.html", context)
 
 

@@ -4,8 +4,7 @@ from django.template.response import TemplateResponse
 from locdb.catalogue.models import Protein, Release
 from locdb.pages.reading import with_release
 from locdb.pages.tallies import Tally, tally
-from locdb.pages.views.browse import cell_map
-from predictors.compartments import Group
+from locdb.pages.views.browse import cell_map, common_group
 
 # Textbook proteins of the usual model organisms: p53, insulin, fibrillarin, nucleophosmin, OmpA and RuBisCO.
 FAVOURITES = ("P04637", "P01308", "P15646", "P06748", "P0A910", "P10795")
@@ -19,7 +18,6 @@ def home(request: HttpRequest, release: Release) -> TemplateResponse:
     examples = list(release.proteins().filter(accession__in=FAVOURITES).order_by("accession")[:4])
     if builds and not examples:
         examples = list(Protein.objects.filter(pk__range=builds[0].id_range).order_by("pk")[:3])
-    group = builds[0].group if builds else ""
     context = {
         "builds": builds,
         "overall": tallies.get("", Tally()),
@@ -32,6 +30,6 @@ def home(request: HttpRequest, release: Release) -> TemplateResponse:
             ),
             "",
         ),
-        **cell_map(request, group or Group.ANIMAL, tallies),
+        **cell_map(request, common_group(release), tallies),
     }
     return TemplateResponse(request, "pages/home.html", context)

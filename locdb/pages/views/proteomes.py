@@ -1,13 +1,13 @@
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-from locdb.catalogue.models import Build, Release
+from locdb.catalogue.models import Build, BuildCount, Release
 from locdb.pages.reading import not_found, with_release
-from locdb.pages.tallies import Tally, chart, tally
+from locdb.pages.tallies import chart, tally
 from locdb.pages.views.browse import cell_map
 from predictors.compartments import COMPARTMENTS
 
@@ -43,16 +43,7 @@ def compare(request: HttpRequest, release: Release) -> TemplateResponse:
     largest = list(release.builds.order_by("-protein_count", "proteome")[:20])
     known = {build.proteome: build for build in release.builds.filter(proteome__in=chosen[:MOST_COMPARED])}
     builds = [known[each] for each in chosen if each in known] if chosen else largest[:4]
-    columns = [(build, tally(build.counts.all())) for build in builds]
-    rows: list[dict[str, Any]] = []
-    for slug, compartment in COMPARTMENTS.items():
-        cells = [
-            {"build": build, "count": count, "percent": 100 * count / (build.protein_count or 1)}
-            for build, tallies in columns
-            for count in [tallies.get(slug, Tally()).predicted]
-        ]
-        if any(cell["count"] for cell in cells):
-            rows.append({"compartment": compartment, "cells": cells})
+    rows = _shares(builds)
     context = {
         "builds": builds,
         "choices": list(dict.fromkeys(builds + largest)),
@@ -63,3 +54,21 @@ def compare(request: HttpRequest, release: Release) -> TemplateResponse:
         "mixed_methods": len({build.method for build in builds}) > 1,
     }
     return TemplateResponse(request, "pages/compare.html", context)
+
+
+def _shares(builds: list[Build]) -> list[dict[str, Any]]:
+    """A row for each compartment that any of the builds has proteins in."""
+    predicted = BuildCount.objects.filter(build__in=builds, reliability_index__gt=0)
+    sums = predicted.values_list("build_id", "compartment").annotate(Sum("proteins"))
+    counts = {(build, slug): count for build, slug, count in sums}
+
+    def cell(build: Build, slug: str) -> dict[str, Any]:
+        count = counts.get((build.pk, slug), 0)
+        return {"build": build, "count": count, "percent": count and 100 * count / build.protein_count}
+
+    found = {slug for _, slug in counts}
+    return [
+        {"compartment": compartment, "cells": [cell(build, slug) for build in builds]}
+        for slug, compartment in COMPARTMENTS.items()
+        if slug in found
+    ]
