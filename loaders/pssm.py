@@ -15,7 +15,8 @@ def read_pssm(file: Source) -> tuple[str, NDArray[np.int64]]:
     lines = enumerate(read_lines(file), 1)
     if not any(line.split()[:20] == list(COLUMNS) for _, line in lines):
         raise InputError(source, "this is not a PSSM; write one with psiblast -out_ascii_pssm")
-    residues, rows = [], []
+    residues: list[str] = []
+    rows: list[list[int]] = []
     for number, line in lines:
         # Scores of -10 and below fill their column, and touch the one before.
         cells = line.replace("-", " -").split()

@@ -128,10 +128,12 @@ def _classes(text: str | None) -> tuple[str, ...]:
 
 
 def _progress(steps: Sequence[Any], description: str) -> Iterable[Any]:
-    from rich.console import Console
-    from rich.progress import track
+    from locdb.progress import progress_bar
 
-    return track(steps, description, console=Console(stderr=True), disable=not sys.stderr.isatty())
+    with progress_bar(description, len(steps)) as advance:
+        for step in steps:
+            yield step
+            advance(1)
 
 
 def check_writable(file: Path) -> None:

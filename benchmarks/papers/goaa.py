@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ from sklearn.svm import SVC
 
 from benchmarks.papers.bench import Bench, as_calls, gain, summaries, summary
 from locdb.predicting import CACHE
+from predictors import papers
 from predictors.cache import StageCache
 from predictors.evaluation import metrics, report
 from predictors.evaluation.experiment import Experiment
@@ -23,10 +26,13 @@ from predictors.papers.goaa import GoAa
 from predictors.papers.neighbours import NeighbourSearch, training_arrays
 from predictors.papers.options import MEASURES, SIMILARITIES, GoOptions
 from predictors.papers.peptides import ENCODINGS, PeptideKernel
+from predictors.prediction import Call
 from predictors.training.labels import CLASS_SETS, LabelledProtein, restrict
 from predictors.training.published import published_set
 
 SIX = CLASS_SETS["six"]
+# Cached results must not outlive the code that made them.
+CODE = [file.read_text() for file in sorted(Path(papers.__file__).parent.glob("*.py"))]
 
 
 def locnuclei(bench: Bench, partition: str = "nonredundant", several: bool = False) -> list[LabelledProtein]:
@@ -55,20 +61,23 @@ def peptide_grid(bench: Bench) -> Iterator[str]:
         yield f"k and threshold {encoding}: (C, gamma) = {best}, mean MCC {scores[best]:.3f}"
 
 
-def svm_alone(proteins: Sequence[LabelledProtein]) -> tuple[NDArray[Any], float]:
-    """The sequence module's leave-one-out calls and their CPU time, cached, since several tables use them."""
-    sequences, labels = [p.sequence for p in proteins], [p.locations[0] for p in proteins]
-    estimator = PeptideSVC()
+def left_out(experiment: Experiment) -> tuple[dict[str, list[list[Call]]], NDArray[Any], float]:
+    """The leave-one-out calls in each regime, the SVM module's alone, and the CPU time."""
+    proteins, reference = experiment.proteins, experiment.observer.reference
+    assert reference
 
     def compute(_: list[str]) -> list[bytes]:
-        start = time.process_time()
-        decisions = estimator.fit_leave_one_out(sequences, labels)
-        called = estimator.classes_[estimator.svm_.vote(decisions)[0].argmax(axis=1)]
-        return [msgspec.json.encode([called.tolist(), time.process_time() - start])]
+        # With no homologs, the SVM module decides.
+        bare = [replace(each, homologs=(), homolog_terms=()) for each in experiment.annotated]
+        queries, start = [*map(experiment.queries, Regime), bare], time.process_time()
+        found = GoAa.untrained(reference).leave_one_out(experiment.annotated, proteins, *queries)
+        calls = [[prediction.subnuclear_calls for prediction in each] for each in found]
+        return [msgspec.json.encode([calls, time.process_time() - start])]
 
-    cache = StageCache(CACHE, "peptide-svm", estimator.get_params())
-    called, seconds = msgspec.json.decode(cache.through([" ".join(sequences + labels)], compute)[0])
-    return np.array(called), seconds
+    cache = StageCache(CACHE, "leave-one-out", reference.fingerprint, CODE)
+    (packed,) = cache.through([str(proteins)], compute)
+    (*calls, by_svm), seconds = msgspec.json.decode(packed, type=tuple[list[list[list[Call]]], float])
+    return dict(zip(Regime, calls, strict=True)), np.array([each[0].compartment for each in by_svm]), seconds
 
 
 def go_alone(experiment: Experiment, similarities: Sequence[str] = ("sum-match",), **options: Any) -> Any:
@@ -88,9 +97,7 @@ def go_alone(experiment: Experiment, similarities: Sequence[str] = ("sum-match",
 def modules(bench: Bench) -> Iterator[str]:
     proteins = locnuclei(bench)
     experiment, truth = bench.experiment(GoAa, proteins), [p.locations for p in proteins]
-    held_out = experiment.leave_one_out(list(Regime))
-    calls = {regime: comparable(proteins, each, SIX, "subnuclear")[1] for regime, each in held_out.items()}
-    by_svm = svm_alone(proteins)[0]
+    calls, by_svm, _ = left_out(experiment)
     rows = {"SVM module alone": summary(truth, as_calls(by_svm))}
     rows |= {f"GO-AA, {regime}": summary(truth, each) for regime, each in calls.items()}
     rows["GO-AA, annotated, less the SVM module"] = gain(truth, calls[Regime.ANNOTATED], as_calls(by_svm))
@@ -117,7 +124,7 @@ def modules(bench: Bench) -> Iterator[str]:
 def similarities(bench: Bench) -> Iterator[str]:
     proteins = locnuclei(bench)
     experiment, truth = bench.experiment(GoAa, proteins), [p.locations for p in proteins]
-    by_svm, svm_seconds = svm_alone(proteins)
+    _, by_svm, svm_seconds = left_out(experiment)
     assert experiment.annotated  # the search is not part of the time
     start = time.process_time()
     called = {measure: go_alone(experiment, SIMILARITIES, measure=measure) for measure in MEASURES}

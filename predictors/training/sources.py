@@ -124,8 +124,13 @@ class LabelReader:
 
 
 def _is_table(path: Path) -> bool:
-    """Anything but FASTA or one of UniProt's own formats."""
+    """Anything but FASTA or one of UniProt's own formats, whose TSV has no plain column of labels."""
     with open_binary(path) as stream:
-        first = stream.read(10_000).decode("utf-8-sig", "replace").lstrip().partition("\n")[0].rstrip()
-    has_labels = {*map(heading_key, first.split("\t"))} & {*map(heading_key, COLUMNS["locations"])}
-    return not first.startswith((">", "ID   ", "<")) and (bool(has_labels) or not tsv.is_header(first))
+        top = stream.read(10_000).decode("utf-8-sig", "replace").lstrip()
+    for line in top.splitlines()[:20]:
+        if line.startswith((">", "ID   ", "<")):
+            return False
+        if separator := tsv.separator_of(line):
+            headings = set(map(heading_key, line.split(separator)))
+            return not headings.isdisjoint(map(heading_key, COLUMNS["locations"]))
+    return True
