@@ -84,7 +84,7 @@ class JobEntry(APIView):
     )
     def delete(self, request: Request, id: str) -> HttpResponse:
         """Stop a job, and delete its sequences and results."""
-        Job.objects.filter(pk=job_with(id).pk).discard()
+        Job.objects.discard(job_with(id).pk)
         return HttpResponse(status=204)
 
 

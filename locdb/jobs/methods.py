@@ -30,8 +30,8 @@ def default_method() -> str:
 
 def predictor_for(method: str) -> "Predictor":
     """It is loaded again once `locdb reference` has replaced the reference."""
-    if method not in offered():
-        raise LocdbError(f"The method {method} needs a reference, and this site has none.")
+    if method not in offered():  # or `predictor_from` would choose another
+        raise LocdbError(f"The method {method} is unknown, or needs `locdb reference`.")
     with _lock:
         if (folder := _reference_folder()) not in _loaded:
             _loaded.clear()

@@ -47,6 +47,10 @@ _turn = threading.Lock()
 PATIENCE = 30  # seconds
 
 
+class Unable(Refusal, LocdbError):
+    """No fault of the query: 503 on the site, and a plain message from the command."""
+
+
 class Cutoffs(Struct, kw_only=True):
     size: Annotated[int, Meta(ge=1, le=1000, description="Hits for each sequence.")] = 50
     max_evalue: Annotated[float, Meta(ge=1e-300, le=10)] = 1e-3
@@ -83,12 +87,14 @@ def find_similar(
             f"{proteins:,}. Choose a proteome or a taxon."
         )
     if not _turn.acquire(timeout=PATIENCE):
-        raise Refusal(Problem(503, "busy", "Too many searches are running. Try again in a minute."), 60)
+        raise Unable(Problem(503, "busy", "Too many searches are running. Try again in a minute."), 60)
     ids: list[int] = []
     try:
         aligned = dict(
             zip(queries, _align(queries, _sequences(release, chosen, scope, ids), cutoffs), strict=True)
         )
+    except mmseqs.MmseqsError as error:
+        raise Unable(Problem(503, "unavailable", str(error))) from error
     finally:
         _turn.release()
     return [

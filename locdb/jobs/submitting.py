@@ -19,9 +19,10 @@ from loaders.records import ProteinRecord
 from locdb.api.errors import Problem, Refusal
 from locdb.api.throttling import client_address, is_local
 from locdb.jobs import mail, signals
-from locdb.jobs.methods import default_method, predictor_for
+from locdb.jobs.methods import default_method, offered, predictor_for
 from locdb.jobs.models import ACTIVE, Job, JobSequence
 from locdb.lists.inputs import records_of
+from locdb.search.errors import QueryError
 from predictors.parallel import batched
 
 if TYPE_CHECKING:
@@ -60,10 +61,12 @@ def submit(
 
 
 def _predictor(method: str) -> "Predictor":
-    """A damaged model or reference is the host's to mend, and its path is none of a visitor's business."""
+    if method not in (usable := offered()):
+        choice = f" Choose {' or '.join(usable)}." if usable else ""
+        raise QueryError(f"The method {method} needs a reference, and this site has none.{choice}", "method")
     try:
         return predictor_for(method)
-    except LocdbError as error:
+    except LocdbError as error:  # a damaged model or reference, whose path is none of a visitor's business
         logger.error("Cannot predict: %s", error)
         message = f"This site cannot run the method {method} now. Its log says why."
         raise Refusal(Problem(503, "unavailable", message, "method"), 600) from error

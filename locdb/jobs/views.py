@@ -20,7 +20,7 @@ from locdb.catalogue.models import Protein, Release
 from locdb.exports import FORMATS
 from locdb.jobs import similarity
 from locdb.jobs.forms import CLADES, PredictForm, SimilarForm
-from locdb.jobs.models import Job
+from locdb.jobs.models import ACTIVE, Job
 from locdb.jobs.results import download, job_with, remark
 from locdb.jobs.submitting import MAX_SEQUENCES, submit
 from locdb.lists.api import as_download
@@ -65,10 +65,15 @@ def of_job(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
     @never_cache
     @wraps(view)
     def reader(request: HttpRequest, token: str, **arguments: Any) -> HttpResponseBase:
+        # htmx asks for the progress while a job waits, and then loads the whole page again.
+        if "HX-Request" in request.headers and not Job.objects.current().filter(
+            token=token, status__in=ACTIVE
+        ):
+            return HttpResponse(headers={"HX-Refresh": "true"})
         try:
             job = job_with(token)
             if request.method == "POST":
-                Job.objects.filter(pk=job.pk).discard()
+                Job.objects.discard(job.pk)
                 return redirect("jobs:predict")
             response = view(request, job, **arguments)
         except Http404 as error:
@@ -89,9 +94,6 @@ def of_job(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
 
 @of_job
 def job(request: HttpRequest, job: Job) -> HttpResponseBase:
-    """While it waits, htmx asks for the progress alone, and is told to load the page again at the end."""
-    if "HX-Request" in request.headers and not job.is_active:
-        return HttpResponse(headers={"HX-Refresh": "true"})
     if job.status != Job.Status.DONE:
         return TemplateResponse(request, "jobs/waiting.html", {"remark": remark(job)})
     if (format := request.GET.get("format", "")) in FORMATS:

@@ -28,13 +28,15 @@ class Submissions(models.QuerySet):
         return self.filter(expires__gt=timezone.now())
 
     def purge(self) -> None:
-        self.filter(expires__lte=timezone.now()).discard()
+        """One at a time, so that no statement runs into the site's time limit."""
+        for pk in self.filter(expires__lte=timezone.now()).values_list("pk", flat=True):
+            self.discard(pk)
 
     @transaction.atomic
-    def discard(self) -> None:
+    def discard(self, pk: int) -> None:
         """A worker locks a job before its sequences. Taking them in that order too avoids a deadlock."""
-        locked = list(self.select_for_update().order_by("pk").values_list("pk", flat=True))
-        self.filter(pk__in=locked).delete()
+        if self.select_for_update().filter(pk=pk).values_list("pk"):
+            self.filter(pk=pk).delete()
 
 
 class Submission(models.Model):

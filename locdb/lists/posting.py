@@ -40,9 +40,9 @@ def read_body(request: HttpRequest, struct: type[Body], parameters: Collection[s
                 files[main if name == "file" else name] = _one(name, request.FILES.getlist(name))
         elif request.content_type == "application/json" or request.body[:100].lstrip().startswith(b"{"):
             text = request.body.removeprefix(b"\xef\xbb\xbf")
-            values |= msgspec.json.decode(text, type=dict[str, Any])
-            refuse_unknown(values, names)
-            msgspec.json.decode(text, type=struct)  # JSON has types of its own, so these are not converted
+            refuse_unknown(keys := msgspec.json.decode(text, type=dict[str, msgspec.Raw]), names)
+            sent = msgspec.json.decode(text, type=struct)  # strictly, as JSON has types of its own
+            values |= {name: getattr(sent, name) for name in keys}
         elif request.body:
             files[main] = SimpleUploadedFile("The body", request.body)
         refuse_unknown(values, names)
