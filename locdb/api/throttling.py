@@ -12,6 +12,7 @@ import os
 import struct
 import time
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -46,11 +47,17 @@ def _subscriber(text: str) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
+@lru_cache(1)
+def _counters(home: Path) -> str:
+    home.mkdir(parents=True, exist_ok=True)
+    return str(home / "rate-limits")
+
+
 def seconds_to_wait(client: str, limit: int, window: float = WINDOW) -> int:
     """Count one request. The answer is 0 while the client is within the limit."""
     key = hashlib.blake2b(f"{settings.SECRET_KEY} {client}".encode(), digest_size=8).digest()
     offset = int.from_bytes(key) % SLOTS * _SLOT.size
-    file = os.open(f"{settings.LOCDB_HOME}/rate-limits", os.O_RDWR | os.O_CREAT, 0o600)
+    file = os.open(_counters(settings.LOCDB_HOME), os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(file, fcntl.LOCK_EX)
         owner, end, requests = _SLOT.unpack(os.pread(file, _SLOT.size, offset).ljust(_SLOT.size, b"\0"))

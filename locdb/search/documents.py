@@ -13,6 +13,7 @@ from locdb.catalogue.words import weighted_texts, words_of
 from locdb.search.fields import TEXTS
 from locdb.search.holdings import select
 from locdb.search.ordering import NUMBER_COLUMNS, TEXT_COLUMNS
+from locdb.search.placings import Placing
 from locdb.search.sql import IDENTIFIERS, PROTEINS, sort_key
 from predictors.compartments import COMPARTMENTS
 
@@ -51,6 +52,7 @@ class ProteinDocument(dsl.Document):
     calls = _labels()  # nucleus:9
     curated = _labels()
     experimental = _labels()
+    placings = dsl.Keyword(index=False)  # for facets
     basis = _labels()
     multiple = dsl.Boolean(doc_values=False)
     reviewed = dsl.Boolean(doc_values=False)
@@ -93,6 +95,23 @@ def build_key(build: Build) -> str:
     return f"{build.pk}-{round(build.created.timestamp() * 1e6):x}"
 
 
+@cache
+def placing_of(label: str) -> Placing:
+    compartment, index, *flags = label.split(":")
+    return Placing(compartment, int(index), *(flag == "1" for flag in flags))
+
+
+def _placings(row: dict[str, Any], calls: dict[str, int]) -> list[str]:
+    curated, experimental = row["curated"], row["experimental"]
+    placings = [("", row["reliability_index"] or 0, bool(curated), bool(experimental))]
+    placings += [
+        (slug, calls.get(slug, 0), slug in curated, slug in experimental) for slug in {*calls, *curated}
+    ]
+    return [
+        f"{slug}:{index}:{known:d}:{proven:d}:{row['multiple']:d}" for slug, index, known, proven in placings
+    ]
+
+
 def documents(build: Build) -> Iterator[dict[str, Any]]:
     columns = ", ".join([*_PLAIN, *map(sort_key, _SORTED)])
     texts = "accession, entry_name, gene, synonyms, name, organism"
@@ -113,8 +132,10 @@ def documents(build: Build) -> Iterator[dict[str, Any]]:
             words = defaultdict(list)
             for text, weight in weighted_texts(*row[len(names) + 1 :]):
                 words[_TEXT_OF_WEIGHT[weight]].append(" ".join(words_of(text)))
+            plain = dict(zip(names, row, strict=False))
             yield dict(
-                zip(names, row, strict=False),
+                plain,
+                placings=_placings(plain, calls),
                 build=key,
                 words=words,
                 identifiers=identifiers[row[0]],

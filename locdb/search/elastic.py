@@ -11,14 +11,15 @@ from elasticsearch.dsl.query import Query
 
 from locdb.catalogue.models import Release
 from locdb.search import conditions as c
-from locdb.search import holdings
-from locdb.search.documents import INDEX, build_key, client
+from locdb.search import holdings, placings
+from locdb.search.documents import INDEX, build_key, client, placing_of
 from locdb.search.errors import Unavailable
 from locdb.search.ordering import Hit, Order
 
 NAME = "elasticsearch"
 TIMEOUT = 2.0  # seconds to wait for an answer
 RECHECK = 5.0  # seconds to trust that the index is whole, or that it is not
+MOST_PLACINGS = 10_000  # there are fewer than 100 ways to be in a compartment
 
 logger = logging.getLogger(__name__)
 _verdicts: dict[tuple[Any, ...], tuple[bool, float]] = {}
@@ -43,18 +44,27 @@ def hits(release: Release, condition: c.Condition, order: Order, after: Hit | No
 
 
 def counts(release: Release, conditions: list[c.Condition]) -> list[int]:
+    placed, among = zip(*map(placings.split, conditions), strict=True)
+    if len(conditions) > 1 and len(set(among)) == 1:  # one pass over the hits, instead of one for each count
+        buckets = _terms(release, among[0], "placings", MOST_PLACINGS)
+        table = placings.table_of((placing_of(label), count) for label, count in buckets)
+        return [placings.count(table, each) for each in placed]
     shared, extras = c.factor(conditions)
     search = _search(release, shared)[:0]
     search.aggs.bucket("each", "filters", filters={str(n): query(release, e) for n, e in enumerate(extras)})
-    buckets = _ask(release, search, "aggregations")["aggregations"]["each"]["buckets"]
-    return [buckets[str(n)]["doc_count"] for n in range(len(extras))]
+    each = _ask(release, search, "aggregations")["aggregations"]["each"]["buckets"]
+    return [each[str(n)]["doc_count"] for n in range(len(extras))]
 
 
 def organisms(release: Release, condition: c.Condition, size: int) -> list[tuple[int, int]]:
+    return [(int(taxon), count) for taxon, count in _terms(release, condition, "taxon_id", size)]
+
+
+def _terms(release: Release, condition: c.Condition, field: str, size: int) -> list[tuple[str, int]]:
     search = _search(release, condition)[:0]
-    search.aggs.bucket("each", "terms", field="taxon_id", size=size)
+    search.aggs.bucket("each", "terms", field=field, size=size)
     buckets = _ask(release, search, "aggregations")["aggregations"]["each"]["buckets"]
-    return [(int(bucket["key"]), bucket["doc_count"]) for bucket in buckets]
+    return [(bucket["key"], bucket["doc_count"]) for bucket in buckets]
 
 
 def query(release: Release, condition: c.Condition) -> Query:

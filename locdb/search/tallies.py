@@ -10,47 +10,51 @@ from psycopg.sql import quote
 
 from locdb.catalogue.models import IDS_PER_BUILD, BuildCount, Placement, Release, ReleaseCount
 from locdb.search import conditions as c
-from locdb.search.holdings import builds_in_reach, select
+from locdb.search import placings
+from locdb.search.holdings import builds_in_reach, per_release, select
 from locdb.search.ordering import Hit, Order
 from locdb.search.sql import PROTEINS, integers, where
 
 NAME = "postgresql"
 BUILDS_PER_QUERY = 200
 
-_LOCATIONS = (c.Predicted, c.Curated)
-_ORGANISMS = (c.InTaxon, c.InProteome)
-
 
 def covers(condition: c.Condition) -> bool:
     """Whether it asks of one compartment at most, and only what the counts record."""
-    leaves = list(c.leaves(condition))
-    slugs = {leaf.compartment for leaf in leaves if isinstance(leaf, _LOCATIONS)}
-    others = [leaf for leaf in leaves if not isinstance(leaf, _LOCATIONS + _ORGANISMS)]
-    if len(slugs) > 1 or not all(isinstance(leaf, c.Equals) and leaf.column == "multiple" for leaf in others):
-        return False
-    return slugs <= {""} or _needs_placement(condition)
+    _, rest = placings.split(condition)
+    return all(isinstance(leaf, c.InTaxon | c.InProteome) for leaf in c.leaves(rest))
 
 
 def counts(release: Release, conditions: list[c.Condition]) -> list[int]:
-    shared, extras = c.factor(conditions)
-    slugs = [_compartment(condition) for condition in conditions]
-    by_build = any(isinstance(leaf, _ORGANISMS) for each in conditions for leaf in c.leaves(each))
-    sums = ", ".join(
-        f"sum(proteins) FILTER (WHERE compartment = {quote(slug)} "
-        f"AND {where(release, extra, placements=True)})"
-        for slug, extra in zip(slugs, extras, strict=True)
+    parts = list(map(placings.split, conditions))
+    slugs = frozenset(placings.compartment_of(placed) for placed, _ in parts)
+    return [placings.count(_table(release, among, slugs), placed) for placed, among in parts]
+
+
+@per_release(256)
+def _table(release: Release, among: c.Condition, slugs: frozenset[str]) -> placings.Table:
+    rows = _build_counts(release, among)
+    if among == c.EVERYTHING:
+        rows = f"{ReleaseCount._meta.db_table} WHERE release_id = {release.pk:d}"
+    columns = ", ".join(placings.Placing._fields)
+    found = select(
+        f"SELECT {columns}, sum(proteins)::bigint FROM {rows} "
+        f"AND compartment IN ({', '.join(map(quote, slugs))}) GROUP BY {columns}"
     )
-    rows = _counted(release, shared, set(slugs), by_build)
-    return [int(total or 0) for total in select(f"SELECT {sums} {rows}")[0]]
+    return placings.table_of((placings.Placing(*row[:-1]), row[-1]) for row in found)
 
 
 def organisms(release: Release, condition: c.Condition, size: int) -> list[tuple[int, int]]:
-    rows = (
-        f"{_counted(release, condition, {_compartment(condition)}, by_build=True)} AND taxon_id IS NOT NULL"
-    )
     return select(
-        f"SELECT taxon_id, sum(proteins)::bigint {rows} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {size:d}"
+        f"SELECT taxon_id, sum(proteins)::bigint FROM {_build_counts(release, condition)} "
+        f"AND compartment = {quote(placings.compartment_of(condition))} AND taxon_id IS NOT NULL "
+        f"GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {size:d}"
     )
+
+
+def _build_counts(release: Release, condition: c.Condition) -> str:
+    builds, test = integers(builds_in_reach(release, condition)), where(release, condition, placements=True)
+    return f"{BuildCount._meta.db_table} WHERE build_id = ANY({builds}) AND {test}"
 
 
 def hits(release: Release, condition: c.Condition, order: Order, after: Hit | None, size: int) -> list[Hit]:
@@ -81,35 +85,12 @@ def hits(release: Release, condition: c.Condition, order: Order, after: Hit | No
 
 def _walk(release: Release, condition: c.Condition) -> tuple[str, str]:
     """The rows to walk through, and their column of protein ids."""
-    if not (slug := _compartment(condition)):
+    if not (slug := placings.compartment_of(condition)):
         return f"FROM {PROTEINS} WHERE {where(release, condition)}", "id"
-    parts = c.conjuncts(condition)
-    placed = [part for part in parts if all(isinstance(leaf, _LOCATIONS) for leaf in c.leaves(part))]
-    tests = [f"compartment = {quote(slug)}", where(release, c.all_of(placed), placements=True)]
-    if others := [part for part in parts if part not in placed]:
-        tests.append(f"(SELECT {where(release, c.all_of(others))} FROM {PROTEINS} WHERE id = protein_id)")
+    tests = [f"compartment = {quote(slug)}"]
+    for part in c.conjuncts(condition):
+        if all(isinstance(leaf, c.Predicted | c.Curated) for leaf in c.leaves(part)):
+            tests.append(where(release, part, placements=True))
+        else:  # in here a name means the protein's column
+            tests.append(f"(SELECT {where(release, part)} FROM {PROTEINS} WHERE id = protein_id)")
     return f"FROM {Placement._meta.db_table} WHERE {' AND '.join(tests)}", "protein_id"
-
-
-def _counted(release: Release, condition: c.Condition, slugs: set[str], by_build: bool) -> str:
-    if by_build:
-        builds = integers(builds_in_reach(release, condition))
-        rows = f"{BuildCount._meta.db_table} WHERE build_id = ANY({builds})"
-    else:
-        rows = f"{ReleaseCount._meta.db_table} WHERE release_id = {release.pk:d}"
-    chosen = ", ".join(map(quote, slugs))
-    return f"FROM {rows} AND compartment IN ({chosen}) AND {where(release, condition, placements=True)}"
-
-
-def _compartment(condition: c.Condition) -> str:
-    return next((leaf.compartment for leaf in c.leaves(condition) if isinstance(leaf, _LOCATIONS)), "")
-
-
-def _needs_placement(condition: c.Condition) -> bool:
-    """A protein outside a compartment has no row for it, so "not in the nucleus" cannot be counted here."""
-    match condition:
-        case c.All(parts):
-            return any(map(_needs_placement, parts))
-        case c.AnyOf(parts):
-            return all(map(_needs_placement, parts))
-    return isinstance(condition, _LOCATIONS)

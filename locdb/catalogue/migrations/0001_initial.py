@@ -138,7 +138,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "indexes": [models.Index(fields=["compartment", "build"], name="buildcount_compartment")],
             },
         ),
         migrations.CreateModel(

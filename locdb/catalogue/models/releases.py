@@ -115,6 +115,9 @@ class BuildCount(Count):
     build = models.ForeignKey(Build, models.CASCADE, related_name="counts", db_constraint=False)
     taxon_id = models.IntegerField(null=True, db_index=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["compartment", "build"], name="buildcount_compartment")]
+
 
 class ReleaseCount(Count):
     """The sums over a release's builds."""

@@ -3,10 +3,11 @@ import os
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command, execute_from_command_line
+from django.core.management import BaseCommand, call_command
 from django.core.management.base import CommandParser
 
 from loaders.errors import LocdbError
+from locdb.releases.management.commands.demo import run
 
 
 class Command(BaseCommand):
@@ -26,5 +27,6 @@ class Command(BaseCommand):
             raise LocdbError("name the command to run, as in `locdb with-search serve`")
         with running(options["heap"]) as url:
             os.environ["ELASTICSEARCH_URL"] = settings.ELASTICSEARCH_URL = url
-            call_command("reindex", stdout=self.stderr)
-            execute_from_command_line(["locdb", *options["command"]])
+            if options["command"][0] != "demo":  # which is an installation of its own
+                call_command("reindex", stdout=self.stderr)
+            run(*options["command"])
