@@ -1,0 +1,1 @@
+"""Times the database and the site at several sizes, on synthetic proteomes."""
