@@ -1,4 +1,4 @@
-"""Runs `locdb` commands as forks of one process that has done the imports, which are most of a small build."""
+"""Runs `locdb` commands as forks of a process that has done the imports, which are most of a small build."""
 
 import json
 import os

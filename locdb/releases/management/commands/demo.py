@@ -11,8 +11,6 @@ from locdb import demo_data
 from locdb.servers import site
 from predictors.methods import METHODS
 
-LOCDB = [sys.executable, "-P", "-m", "locdb"]
-
 
 class Command(BaseCommand):
     help = (
@@ -37,12 +35,9 @@ class Command(BaseCommand):
         run("reference", "--swissprot", demo_data.SWISSPROT, "--ontology", demo_data.ONTOLOGY)
         run("build", demo_data.PROTEINS, "--gaf", demo_data.GAF, "--demo", *given(options, "method"))
         if not options["no_serve"]:
-            serve = [
-                "serve",
-                *given(options, "host", "port", "processes"),
-                *["--no-worker"] * options["no_worker"],
-            ]
-            os.execv(sys.executable, [*LOCDB, *serve])
+            run(
+                "serve", *given(options, "host", "port", "processes"), *["--no-worker"] * options["no_worker"]
+            )
 
 
 def given(options: dict[str, Any], *names: str) -> list[str]:
@@ -50,7 +45,7 @@ def given(options: dict[str, Any], *names: str) -> list[str]:
 
 
 def run(*arguments: object) -> None:
-    with subprocess.Popen([*LOCDB, *map(str, arguments)]) as process:
+    with subprocess.Popen([sys.executable, "-P", "-m", "locdb", *map(str, arguments)]) as process:
         try:
             if status := process.wait():
                 sys.exit(status)
