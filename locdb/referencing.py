@@ -25,10 +25,15 @@ def update_reference(swissprot: Path | None, ontology: Path | None, path: Path =
         ontology = ontology or _downloaded(service.ontology(), "ontology", sources)
         swissprot = swissprot or _downloaded(service.swissprot(), "swissprot", sources)
     with suppress(InputError):
-        if (current := Reference(path)).info["sources"] == sources:
+        if _contents((current := Reference(path)).info["sources"]) == _contents(sources):
             return current
     with Console(stderr=True).status("Building the reference (about 2 minutes for Swiss-Prot)"):
         return Reference.build(read_proteins(swissprot), Ontology.from_obo(ontology), path, sources)
+
+
+def _contents(sources: dict[str, Any]) -> dict[str, Any]:
+    """A new name or release label on the same bytes is no reason to build again."""
+    return {role: (source.get("sha256"), "url" in source) for role, source in sources.items()}
 
 
 def _downloaded(download: Download, role: str, sources: dict[str, Any]) -> Path:

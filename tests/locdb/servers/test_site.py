@@ -84,7 +84,8 @@ def test_production_settings_behind_real_nginx(django_db_setup, tmp_path):
                 assert "max-age" in wait_for(lambda: visitor.get("/")).headers["Strict-Transport-Security"]
                 assert visitor.get(f"http://127.0.0.1:{plain}/").headers["Location"] == f"https://{host}/"
                 assert (
-                    visitor.get("/downloads/sample/manifest.json", headers={"Range": "bytes=0-0"}).text == "{"
+                    visitor.get("/downloads/sample/manifest.json", headers={"Range": "bytes=0-1"}).text
+                    == "{\n"
                 )
                 assert visitor.get("/api/v1/proteins?size=1").json()["next"].startswith(f"https://{host}/")
                 # The limit counts the address that nginx saw, whatever the visitor says.
