@@ -19,7 +19,7 @@ BASES = {
     "sequence": ("Sequence alone", "No annotated homolog was used, so the prediction rests on the sequence."),
 }
 
-_NEIGHBOURS = ("GO neighbours", "Training proteins with like terms")
+_NEIGHBOURS = ("GO neighbours", "Training proteins with similar terms")
 MODULES = {
     "embedding": ("Language model", "A classifier on ESM-2 embeddings"),
     "profile": ("Sequence profile", "The residues of the protein’s family"),

@@ -17,7 +17,7 @@ register = template.Library()
 LABEL_ROWS = {"top": (-5, -12, -31), "bottom": (379, 396, 415)}
 
 
-@register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined]
+@register.simple_block_tag(takes_context=True)
 def part(context: Context, content: SafeString, slug: str) -> str:
     """The shapes of one compartment."""
     shown: Part | None = context["parts"].get(slug)

@@ -112,9 +112,11 @@ def prediction_summary(
     }
     if not prediction.calls:
         return context
+    nuclear = max((c.reliability_index for c in prediction.calls if c.compartment == "nucleus"), default=0)
     return context | {
         "drawing": template_of(Group(prediction.group)),
         "parts": shaded_parts(prediction, known),
+        "supposes_nucleus": any(call.reliability_index > nuclear for call in prediction.subnuclear_calls),
         "enlarge_nucleus": bool(prediction.subnuclear_calls),
     }
 

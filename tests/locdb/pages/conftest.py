@@ -4,7 +4,7 @@ import pytest
 
 
 class Document(HTMLParser):
-    """A page's `text` with plain spaces, its `links` as (text, address), and its `tags` with their attributes."""
+    """A page as `text` with plain spaces, `links` as (text, address), and `tags` with their attributes."""
 
     def __init__(self, html):
         super().__init__()

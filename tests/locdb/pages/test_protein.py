@@ -23,6 +23,7 @@ def test_a_page_gives_the_calls_the_evidence_and_the_links(read):
         ("P04040", "Prediction and curation disagree. Predicted: cytoplasm. Curated: peroxisome."),
         ("P62829", "agree in part. Predicted, but not curated: nucleus."),
         ("P60709", "Prediction and curation agree."),
+        ("P02545", "supposes that the protein is in the nucleus"),
         ("P62805", "no curated location"),
         ("P01858", "No prediction: the sequence has fewer than 10 residues."),
         ("P01308", "Signal peptide (UniProt) 1–24"),
