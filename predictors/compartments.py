@@ -69,7 +69,7 @@ class Group(StrEnum):
     EUKARYOTE = "eukaryote"  # of unknown lineage
     DIDERM = "diderm"
     MONODERM = "monoderm"
-    BACTERIUM = "bacterium"  # of unknown lineage
+    BACTERIUM = "bacterium"  # of unknown lineage, or with both a thick wall and an outer membrane
     ARCHAEON = "archaeon"
     VIRUS = "virus"
 

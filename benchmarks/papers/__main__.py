@@ -16,7 +16,6 @@ EXPERIMENTS = {
     "go-aa": "goaa:modules",
     "similarities": "goaa:similarities",
     "multi-location": "goaa:multi_location",
-    "profile-grid": "shipped:profile_grid",
 }
 # These replace the package's models, so they run only when named.
 REFITS = {"ship-locsvmpsi": "shipped:locsvmpsi", "ship-go-aa": "shipped:go_aa"}

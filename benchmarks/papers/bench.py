@@ -22,8 +22,8 @@ class Bench:
             raise LocdbError("The experiments need a reference. Build one with `locdb reference`.")
         self.data, self.plots, self.reference = data, plots, reference
 
-    def experiment(self, method: Any, proteins: Sequence[LabelledProtein]) -> Experiment:
-        return Experiment(method, proteins, Observer(self.reference, CACHE), method.levels[0], cache=CACHE)
+    def experiment(self, method: Any, proteins: Sequence[LabelledProtein], **options: Any) -> Experiment:
+        return Experiment(method, proteins, Observer(self.reference, CACHE), method.levels[0], options, CACHE)
 
 
 def as_calls(classes: Iterable[str]) -> list[list[Call]]:

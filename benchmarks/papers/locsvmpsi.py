@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from benchmarks.papers.bench import Bench, gain, summaries, summary
 from predictors.evaluation import metrics, report
 from predictors.evaluation.scoring import comparable
-from predictors.evaluation.splits import Fold, homology_folds, random_folds
+from predictors.evaluation.splits import Fold, random_folds
 from predictors.observation import Regime
 from predictors.papers.estimators import CoupledSVC
 from predictors.papers.evidence import gap_call, rounded
@@ -74,17 +74,11 @@ def against_composition(
     )
     calls, chosen = nested(pssm_features(experiment.annotated), labels, folds, inner)
     baseline, baseline_chosen = nested(plain, labels, folds, inner)
-    by_homology = experiment.cross_validate(
-        homology_folds(proteins, experiment.identities, 5), [Regime.ANNOTATED]
-    )
     yield summaries(
         {
             "LOCSVMPSI": summary(truth, calls),
             "Composition": summary(truth, baseline),
             "Difference": gain(truth, calls, baseline),
-            "LOCSVMPSI, folds split by homology": summary(
-                *comparable(proteins, by_homology[Regime.ANNOTATED], set(labels), "subcellular")
-            ),
         }
     )
     yield f"(C, gamma) chosen: {chosen}; for composition: {baseline_chosen}."

@@ -23,6 +23,7 @@ from predictors.training.trainer import train
 
 # Most training proteins become support vectors, so these counts set the package's size.
 SIZES = {"four": 8_000, "twelve": 13_000}
+TESTED = "0"  # the first of DeepLoc 2's homology partitions
 
 
 def one_location(bench: Bench) -> list[LabelledProtein]:
@@ -50,14 +51,13 @@ def one_location(bench: Bench) -> list[LabelledProtein]:
     return proteins
 
 
-def profile_grid(bench: Bench) -> Iterator[str]:
-    """Chooses C and gamma on the proteins that the twelve-class model leaves out, split by homology."""
-    proteins = restrict(one_location(bench), CLASS_SETS["twelve"])[SIZES["twelve"] :]
+def profile_grid(bench: Bench, proteins: list[LabelledProtein]) -> dict[tuple[float, float], float]:
+    """The MCC of each (C, gamma), without the partition that the models are scored on."""
+    proteins = [protein for protein in proteins if protein.partition != TESTED]
     features = pssm_features(bench.experiment(LocSvmPsi, proteins).annotated)
-    tested = np.array([protein.partition in "01" for protein in proteins])
-    fold = Fold(np.flatnonzero(~tested), np.flatnonzero(tested))
-    scores = grid(features, np.array([protein.locations[0] for protein in proteins]), fold)
-    yield table(["C", "gamma", "MCC"], ([*pair, f"{mcc:.3f}"] for pair, mcc in scores.items()))
+    return grid(
+        features, np.array([protein.locations[0] for protein in proteins]), partition_folds(proteins)[0]
+    )
 
 
 def ship(name: str, experiment: Experiment, classes: str, folds: list[Fold], test: str, source: str) -> str:
@@ -71,14 +71,18 @@ def ship(name: str, experiment: Experiment, classes: str, folds: list[Fold], tes
 
 def locsvmpsi(bench: Bench) -> Iterator[str]:
     proteins = one_location(bench)
+    scores = profile_grid(bench, restrict(proteins, CLASS_SETS["twelve"])[:5000])
+    yield table(["C", "gamma", "MCC"], ([*pair, f"{mcc:.3f}"] for pair, mcc in scores.items()))
+    parameters = dict(zip(("C", "gamma"), max(scores, key=scores.__getitem__), strict=True))
     for classes, size in SIZES.items():
         sample = restrict(proteins, CLASS_SETS[classes])[:size]
+        (fold,) = (each for each in partition_folds(sample) if sample[each.test[0]].partition == TESTED)
         yield ship(
             f"{classes}-class",
-            bench.experiment(LocSvmPsi, sample),
+            bench.experiment(LocSvmPsi, sample, **parameters),
             classes,
-            partition_folds(sample),
-            f"{len(sample):,} single-location proteins of DeepLoc 2, in its 5 homology partitions",
+            [fold],
+            f"{len(fold.test):,} single-location proteins of DeepLoc 2, one of its homology partitions",
             "A sample of DeepLoc 2's set (Thumuluri et al. 2022), labelled by UniProt's curators",
         )
 

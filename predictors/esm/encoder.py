@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from predictors.cache import StageCache, fingerprint
 from predictors.esm import weights
+from predictors.esm.window import part_read
 from predictors.parallel import available_cores, map_ahead
 
 # The upper six of the twelve layers would double the time, and say little more about location.
 LAYERS = (4, 6)
-# Of a longer sequence the model reads the two ends, where the sorting signals are.
-N_TERMINAL, C_TERMINAL = 160, 94
 POOLS = {"mean": slice(1, -1), "first-40": slice(1, 41), "first-12": slice(1, 13), "last-15": slice(-16, -1)}
 WIDTH = 480
 BLOCKS = len(LAYERS) * (len(POOLS) + 2)
@@ -24,14 +23,6 @@ BLOCKS = len(LAYERS) * (len(POOLS) + 2)
 _START, _END, _UNKNOWN = 0, 2, 24
 _TOKENS = {residue: token for token, residue in enumerate("LAGVSERTIDPKQNFYMHWC", start=4)}
 _GPU = "CUDAExecutionProvider"
-
-
-def part_read(sequence: str) -> str:
-    return (
-        sequence
-        if len(sequence) <= N_TERMINAL + C_TERMINAL
-        else sequence[:N_TERMINAL] + sequence[-C_TERMINAL:]
-    )
 
 
 class Encoder:
@@ -52,7 +43,7 @@ class Encoder:
         self._lock = threading.Lock()
 
     def embed(self, sequences: Sequence[str]) -> list[NDArray[np.float16]]:
-        """For each sequence, BLOCKS x WIDTH: by layer, the means of POOLS, the maximum and the start token."""
+        """BLOCKS x WIDTH for each: by layer, the means of POOLS, the maximum and the start token."""
         packed = self.cache.through([part_read(sequence) for sequence in sequences], self._embed_all)
         return [np.frombuffer(each, "<f2").reshape(BLOCKS, WIDTH) for each in packed]
 
@@ -72,7 +63,7 @@ class Encoder:
 
     def _embed_all(self, sequences: list[str]) -> list[bytes]:
         self.open()
-        # One sequence to a run: the quantisation scales come from the input, so a batch would change the result.
+        # One sequence to a run: quantisation scales come from the input, so a batch would change the result.
         return list(map_ahead(self._embed_one, sequences, self._threads or available_cores()))
 
     def _embed_one(self, sequence: str) -> bytes:

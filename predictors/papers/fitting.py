@@ -17,6 +17,7 @@ from predictors.parallel import available_cores
 PLATT_FOLDS = 5
 # The kernel matrix takes four bytes for each pair of proteins.
 MAX_PROTEINS = 25_000
+MAX_THREADS = 4  # each holds copies of its pair's part of the matrix
 
 
 def check_size(labels: NDArray[Any]) -> None:
@@ -32,7 +33,8 @@ def fit_machines(kernel: NDArray[np.floating], labels: NDArray[Any], C: float) -
     pairs = list(combinations(classes, 2))
     coefficients = np.zeros((len(labels), len(pairs)), dtype=np.float32)
     intercepts, sigmoids = np.zeros(len(pairs)), np.zeros((2, len(pairs)))
-    for column, pair in enumerate(pairs):
+
+    def fit_pair(column: int, pair: tuple[str, str]) -> None:
         rows, block, is_first = _pair_problem(kernel, labels, pair)
         everyone = np.ones(len(rows), dtype=bool)
         coefficients[rows, column], intercepts[column] = _fit(block, is_first, everyone, C)
@@ -43,6 +45,9 @@ def fit_machines(kernel: NDArray[np.floating], labels: NDArray[Any], C: float) -
             weights, intercept = _fit(block, is_first, folds != fold, C)
             held_out[folds == fold] = block[folds == fold] @ weights + intercept
         sigmoids[:, column] = _platt(held_out, is_first)
+
+    with ThreadPoolExecutor(min(available_cores(), MAX_THREADS)) as pool:
+        list(pool.map(fit_pair, range(len(pairs)), pairs))
     return OneAgainstOne(classes, coefficients, intercepts, sigmoids)
 
 
@@ -61,7 +66,7 @@ def leave_one_out_decisions(
             weights, intercept = _fit(block, is_first, np.arange(len(rows)) != place, C)
             decisions[rows[place], column] = block[place] @ weights + intercept
 
-    with ThreadPoolExecutor(available_cores()) as pool:
+    with ThreadPoolExecutor(min(available_cores(), MAX_THREADS)) as pool:
         list(pool.map(refit, range(decisions.shape[1]), combinations(machines.classes, 2)))
     return decisions
 

@@ -1,0 +1,1 @@
+"""Fits and measures the shipped model of the methods `fused` and `sequence`."""

@@ -1,0 +1,1 @@
+"""Times prediction against its baselines."""

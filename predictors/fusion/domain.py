@@ -1,0 +1,34 @@
+"""Tells eukaryotic from prokaryotic sequences, for records that name no organism."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from predictors.compartments import Group
+from predictors.fusion.embedding import EmbeddingClassifier, embedding_features
+from predictors.store import SHIPPED, load_model
+
+PATH = SHIPPED / "domain"
+
+
+@cache
+def _classifier() -> EmbeddingClassifier:
+    return EmbeddingClassifier.from_arrays(load_model(PATH)[1])
+
+
+def infer_groups(
+    sequences: Sequence[str], embeddings: Sequence[NDArray[np.float16]]
+) -> list[tuple[Group, str]]:
+    """Each sequence's likelier kind of cell, with a note that tells the user so."""
+    chances = expit(_classifier().logits(embedding_features(sequences, embeddings)))[:, 0]
+    return [
+        (
+            Group.BACTERIUM if chance > 0.5 else Group.EUKARYOTE,
+            f"no known organism: taken for a {'prokaryote' if chance > 0.5 else 'eukaryote'} from the "
+            f"sequence ({min(max(chance, 1 - chance), 0.99):.0%} likely); give the taxon to be sure",
+        )
+        for chance in chances.tolist()
+    ]
