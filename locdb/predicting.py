@@ -47,7 +47,7 @@ def predictor_from(options: Mapping[str, Any], reference: "Reference | None" = N
     from loaders.pssm import read_pssm
     from predictors.pipeline import Predictor
 
-    method = options.get("method") or _method_of(options.get("model"))
+    method = options.get("method") or method_of(options.get("model"))
     if reference is None:
         reference = open_reference()
     if method == "fused" and reference is None:
@@ -66,7 +66,7 @@ def predictor_from(options: Mapping[str, Any], reference: "Reference | None" = N
     )
 
 
-def _method_of(model: str | None) -> str:
+def method_of(model: str | None) -> str:
     from predictors.store import SHIPPED, read_card
 
     if model is None:

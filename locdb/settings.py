@@ -97,7 +97,7 @@ if env.bool("LOCDB_HTTPS", False):
 LOG_FORMAT = env.str("LOCDB_LOG_FORMAT", "text")
 if LOG_FORMAT not in ("text", "json"):
     raise ImproperlyConfigured("LOCDB_LOG_FORMAT must be text or json")
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"text": {"format": "%(message)s"}, "json": {"()": "locdb.servers.logs.JsonFormatter"}},

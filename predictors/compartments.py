@@ -86,6 +86,12 @@ class Group(StrEnum):
         """The compartments that such a cell can have."""
         return _POSSIBLE[self]
 
+    @property
+    def lytic_compartment(self) -> str | None:
+        """What `lysosome-vacuole` is in such a cell, if it can have only one of the two."""
+        kinds = {"lysosome", "vacuole"}.intersection(self.compartments)
+        return kinds.pop() if len(kinds) == 1 else None
+
 
 def _without(slugs: tuple[str, ...], *absent: str) -> tuple[str, ...]:
     return tuple(slug for slug in slugs if slug not in absent)

@@ -31,10 +31,14 @@ class MethodEntry:
 
 
 METHODS = {
+    "fused": MethodEntry("predictors.fusion.method:Fused", needs_embeddings=True),
+    "sequence": MethodEntry(
+        "predictors.fusion.method:SequenceOnly", needs_reference=False, needs_embeddings=True
+    ),
     "locsvmpsi": MethodEntry("predictors.papers.locsvmpsi:LocSvmPsi"),
     "go-aa": MethodEntry("predictors.papers.goaa:GoAa"),
 }
-DEFAULT_METHOD = "go-aa"
+DEFAULT_METHOD = "fused"
 
 
 def method_named(name: str) -> MethodEntry:

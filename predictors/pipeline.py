@@ -15,6 +15,8 @@ from loaders.records import ProteinRecord
 from loaders.taxonomy import Taxonomy
 from predictors.cache import StageCache, fingerprint
 from predictors.compartments import Group
+from predictors.esm.encoder import Encoder
+from predictors.fusion import domain
 from predictors.groups import GroupFinder
 from predictors.methods import DEFAULT_METHOD, Method, method_named
 from predictors.observation import Regime
@@ -53,12 +55,17 @@ class Predictor:
         self.name, self.reference, self.regime = method, reference, Regime(regime)
         self.options = dict(options or {})
         self.method: Method = entry.implementation.load(model, reference, **self.options)
-        self._observer = Observer(reference, cache, threads)
+        self._encoder = Encoder(cache, threads)
+        self._observer = Observer(
+            reference, cache, threads, self._encoder if entry.needs_embeddings else None
+        )
         self._profiles = {s: summarise(encode(s), np.asarray(m)) for s, m in (pssms or {}).items()}
         self.fingerprint = fingerprint(
             metadata.version("locdb"),
             method,
             self.method.fingerprint,
+            self._encoder.fingerprint,
+            domain.fingerprint(),
             self.options,
             self.regime,
             None if reference is None else reference.fingerprint,
@@ -128,9 +135,16 @@ class Predictor:
 
     def _compute(self, keys: Sequence[str]) -> list[bytes]:
         names, sequences = zip(*(key.split(":") for key in keys), strict=True)
-        groups = [Group(name or "eukaryote") for name in names]
+        unnamed = [sequence for name, sequence in zip(names, sequences, strict=True) if not name]
+        inferred = domain.infer_groups(unnamed, self._encoder)
+        groups = [Group(name) if name else inferred[s][0] for name, s in zip(names, sequences, strict=True)]
         observations = [
             replace(each, profile=self._profiles.get(each.sequence, each.profile))
             for each in self._observer.observe(sequences, groups, self.regime)
         ]
-        return [msgspec.msgpack.encode(prediction) for prediction in self.method.predict(observations)]
+        return [
+            msgspec.msgpack.encode(
+                made if name else msgspec.structs.replace(made, notes=(*made.notes, inferred[sequence][1]))
+            )
+            for name, sequence, made in zip(names, sequences, self.method.predict(observations), strict=True)
+        ]

@@ -62,7 +62,7 @@ def _problem(error: Exception) -> Problem:
             return Problem(404, "not_found", str(error) or "Not found.")
         case APIException(detail=dict(details)) if details:
             parameter, cause = next(iter(details.items()))
-            return Problem(error.status_code, error.default_code, _first(cause), parameter)
+            return Problem(error.status_code, error.default_code, _first(cause), str(parameter))
         case APIException():
             return Problem(error.status_code, error.default_code, _first(error.detail))
         case OperationalError(__cause__=QueryCanceled()):

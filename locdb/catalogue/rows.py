@@ -123,11 +123,13 @@ class Rows:
 
 def _reliabilities(prediction: Prediction) -> dict[str, int]:
     """Each predicted compartment's index. A parent with no call of its own takes its surest child's."""
-    calls = (*prediction.subnuclear_calls, *prediction.calls)
+    calls, group = (*prediction.subnuclear_calls, *prediction.calls), _GROUPS.get(prediction.group)
     inherited: dict[str, int] = {}
     for call in calls:
         if parent := COMPARTMENTS[call.compartment].parent:
             inherited[parent] = max(call.reliability_index, inherited.get(parent, 0))
+        elif call.compartment == "lysosome-vacuole" and group and group.lytic_compartment:
+            inherited[group.lytic_compartment] = call.reliability_index
     return inherited | {call.compartment: call.reliability_index for call in calls}
 
 

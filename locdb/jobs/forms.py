@@ -67,6 +67,6 @@ class SimilarForm(SequencesForm, ScopeForm):
         label="Hits for each sequence",
         choices=[(n, n) for n in (50, 250, 1000)],
         coerce=int,
-        empty_value=50,
+        empty_value=50,  # type: ignore[arg-type]  # the stub allows only text
         required=False,
     )

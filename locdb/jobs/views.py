@@ -53,9 +53,8 @@ def predict(request: HttpRequest) -> HttpResponseBase:
     if not form.is_valid():
         return TemplateResponse(request, "jobs/predict.html", context, status=400 if form.is_bound else 200)
     try:
-        job = submit(
-            request, *(form.cleaned_data.get(name) for name in ("sequences", "taxon", "method", "email"))
-        )  # type: ignore[arg-type]
+        given = form.cleaned_data
+        job = submit(request, given["sequences"], given["taxon"], given["method"], given.get("email", ""))
     except (LocdbError, Refusal) as error:
         return refused(request, "jobs/predict.html", error, **context)
     return redirect("jobs:job", job.token)

@@ -32,7 +32,7 @@ class UploadLimit(FileUploadHandler):
     """Django limits no file. Without this, a POST to any other page could fill the disk."""
 
     def handle_raw_input(
-        self, stream: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+        self, input_data: Any, META: Any, content_length: int, boundary: str, encoding: str | None = None
     ) -> None:
         if content_length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise RequestDataTooBig("The upload is too large.")

@@ -160,7 +160,7 @@ def _member_answer(member: Member, owners: Owners) -> Answer:
     found = next((owners[key] for key in member.keys if key in owners), None)
     is_isoform = not found
     if not (found := found or owners.get(member.canonical)):
-        status = member.flag or "not-found"
+        status: str = member.flag or "not-found"
         suggestions = [symbol for symbol in member.suggestions if symbol in owners]
         return Answer(member.text, status, notes=[_CAUSES[status]], suggestions=suggestions)
     if len(found) > 1 and any(owner.accession == member.text for owner in found):

@@ -3,6 +3,7 @@
 import io
 import threading
 from math import log2
+from typing import Any
 
 from locdb.lists.enrichment import SIGNIFICANT, Enrichment
 from predictors.compartments import COMPARTMENTS
@@ -31,7 +32,7 @@ def plot(enrichment: Enrichment, format: str) -> bytes:
     tests = sorted(enrichment.results, key=lambda test: test.fold_change)
     reach = 1.15 * max([1, *(abs(log2(test.fold_change)) for test in tests if test.count)])
     # Text stays text, so that the figure can be edited for a paper, and a name is never read as a formula.
-    style = {"font.size": 9, "text.color": _INK, "text.parse_math": False}
+    style: Any = {"font.size": 9, "text.color": _INK, "text.parse_math": False}
     with _lock, rc_context(style | {"svg.fonttype": "none", "pdf.fonttype": 42}):
         figure = Figure(figsize=(6.4, 1.6 + 0.25 * len(tests)), layout="constrained")
         axes = figure.subplots()

@@ -57,8 +57,9 @@ def _organisms(release: Release, search: Search) -> list[Facet]:
     taxa = [*counts, *search.taxon]
     names = dict(Taxon.objects.filter(pk__in=taxa).values_list("pk", "name"))
     parents = set(Taxon.objects.filter(parent_id__in=taxa).values_list("parent_id", flat=True))
-    for taxon in parents | {taxon for taxon in search.taxon if taxon not in counts}:
-        counts[taxon] = backends.total(release, replace(search, taxon=(taxon,)).condition)
+    for taxon in taxa:
+        if taxon in parents or taxon not in counts:
+            counts[taxon] = backends.total(release, replace(search, taxon=(taxon,)).condition)
     ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
     return [
         Facet(str(taxon), names.get(taxon, f"Taxon {taxon}"), n, taxon in search.taxon) for taxon, n in ranked

@@ -50,11 +50,9 @@ def builds_of(release: Release, proteome: str) -> list[int]:
 @per_release(256)
 def taxa_under(release: Release, taxon: int) -> dict[int, list[int]]:
     """The organisms at or below a taxon that have proteins in the release, each with its builds."""
-    below = (
-        Taxon.objects.filter(lineage__contains=[taxon]).values("pk") if taxon != 1 else Taxon.objects.all()
-    )
+    below = Taxon.objects.all() if taxon == 1 else Taxon.objects.filter(lineage__contains=[taxon])
     found: dict[int, list[int]] = {}
-    counts = BuildCount.objects.filter(compartment="", taxon_id__in=below)
+    counts = BuildCount.objects.filter(compartment="", taxon_id__in=below.values_list("pk", flat=True))
     for organism, build in counts.values_list("taxon_id", "build_id").distinct():
         if organism is not None and build in builds(release):
             found.setdefault(organism, []).append(build)

@@ -63,14 +63,12 @@ class Search:
 
     @cached_property
     def condition(self) -> Condition:
-        parts = [parse(self.q)]
-        for kind, chosen in (
-            (InCompartment, self.compartment),
-            (InTaxon, self.taxon),
-            (InProteome, self.proteome),
-        ):
-            if chosen:
-                parts.append(any_of(map(kind, chosen)))
+        filters: list[list[Condition]] = [
+            [*map(InCompartment, self.compartment)],
+            [*map(InTaxon, self.taxon)],
+            [*map(InProteome, self.proteome)],
+        ]
+        parts = [parse(self.q), *(any_of(chosen) for chosen in filters if chosen)]
         if self.min_ri:
             parts.append(Reliability(self.min_ri))
         if self.evidence != "predicted":

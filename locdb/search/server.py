@@ -95,7 +95,7 @@ def _address(server: subprocess.Popen[bytes], folder: Path) -> str:
 
 
 def _java_home() -> Path:
-    homes = [Path(home) for name in ("ES_JAVA_HOME", "JAVA_HOME") if (home := os.environ.get(name))]
+    homes = [Path(named) for name in ("ES_JAVA_HOME", "JAVA_HOME") if (named := os.environ.get(name))]
     for home in (*homes, *Path("/usr/lib/jvm").glob("*")):
         release = (home / "release").read_text() if (home / "release").exists() else ""
         if (match := re.search(r'JAVA_VERSION="(\d+)', release)) and int(match[1]) in JAVA_VERSIONS:

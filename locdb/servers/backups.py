@@ -72,7 +72,7 @@ def _run(program: str, *arguments: str) -> None:
         connection.settings_dict, []
     )
     major = connection.get_database_version()[0]
-    command = [programs(major, program) / program, *address, f"--dbname={name}", *arguments]
+    command = [str(programs(major, program) / program), *address, f"--dbname={name}", *arguments]
     done = subprocess.run(command, env=os.environ | (environment or {}), capture_output=True, text=True)
     if done.returncode:
         raise LocdbError(f"{program} failed: {done.stderr.strip()[-1000:]}")

@@ -10,7 +10,7 @@ from django.db import connection
 
 from loaders.errors import LocdbError
 from locdb.catalogue.command import migrate
-from locdb.catalogue.models import Release
+from locdb.catalogue.models import Build, Release
 from locdb.predicting import open_reference
 from locdb.search.indexing import status
 from locdb.servers.postgres import OLDEST
@@ -74,7 +74,8 @@ def database() -> str:
 def release() -> str:
     if (published := Release.objects.published()) is None:
         raise LocdbError("none is published. Run `locdb build`, or try `locdb demo`.")
-    for owner in (published, *published.builds.all()):
+    owners: list[Release | Build] = [published, *published.builds.all()]
+    for owner in owners:
         for file in owner.files:
             path, advice = owner.folder / file["name"], f"run `locdb releases publish {published}`"
             if not path.exists():

@@ -11,12 +11,12 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.conf import settings
-from django.core.management import get_commands
 from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from loaders.errors import LocdbError
+from predictors.parallel import available_cores
 
 THREADS = 8  # of each process; a slow download holds one
 
@@ -46,7 +46,7 @@ def serve(listener: socket.socket, options: dict[str, Any]) -> None:
     connections.close_all()  # forked processes must not share a connection
     configuration = {
         "bind": f"fd://{listener.detach()}",
-        "workers": options["processes"] or min(_cores(), 8),
+        "workers": options["processes"] or min(available_cores(), 8),
         "threads": THREADS,
         "preload_app": True,
         "graceful_timeout": 5,
@@ -59,7 +59,7 @@ def serve(listener: socket.socket, options: dict[str, Any]) -> None:
             "Serving on http://%s:%d/", f"[{host}]" if ":" in host else host, port
         ),
     }
-    with nullcontext() if options["no_worker"] or "worker" not in get_commands() else _job_worker():
+    with nullcontext() if options["no_worker"] else _job_worker():
         _Gunicorn(configuration).run()
 
 
@@ -95,7 +95,3 @@ def _job_worker() -> Iterator[None]:
         if os.getpid() == ours:  # Gunicorn's forks leave through here too
             keeper.terminate()
             keeper.wait()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -14,8 +14,8 @@ from predictors.esm import weights
 from predictors.esm.window import part_read
 from predictors.parallel import available_cores, map_ahead
 
-# The upper six of the twelve layers would double the time, and say little more about location.
-LAYERS = (4, 6)
+# Inner layers keep the local chemistry of sorting signals, which the last one has partly lost.
+LAYERS = (4, 8, 12)
 POOLS = {"mean": slice(1, -1), "first-40": slice(1, 41), "first-12": slice(1, 13), "last-15": slice(-16, -1)}
 WIDTH = 480
 BLOCKS = len(LAYERS) * (len(POOLS) + 2)

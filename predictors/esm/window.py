@@ -1,6 +1,6 @@
 """The part of a sequence that the language model reads."""
 
-N_TERMINAL, C_TERMINAL = 160, 94
+N_TERMINAL, C_TERMINAL = 240, 142
 
 
 def part_read(sequence: str) -> str:

@@ -39,7 +39,7 @@ class EmbeddingClassifier:
         )
         axes = [_principal_axes(block) for block in blocks]
         # The few measures would drown among the components, and rare terminal residues would stand out.
-        axes.append(np.diag(np.repeat(np.float32([2, 0.5]), [described.shape[1] - TERMINAL, TERMINAL])))
+        axes.append(np.diag([2] * (described.shape[1] - TERMINAL) + [0.5] * TERMINAL).astype(np.float32))
         reduced, projection = np.hstack([*map(np.matmul, (*blocks, described), axes)]), block_diag(*axes)
         return cls(scaling, cross_fit(reduced, targets, recipe).after(projection))
 

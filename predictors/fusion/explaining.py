@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from predictors.compartments import Group, with_children
+from predictors.compartments import Group
 from predictors.esm.window import C_TERMINAL, N_TERMINAL, part_read
 from predictors.fusion.annotations import HOMOLOGS
 from predictors.fusion.calls import SEQUENCE, make_calls, situation
@@ -92,10 +92,8 @@ def described(
         terms = term_sources(observation, reference.ontology, HOMOLOGS, np.inf)
         evidence = replace(evidence, homologs=observation.homologs[:HOMOLOGS], terms=terms)
     probabilities = dict(made.probabilities)
-    # An animal's lytic compartment is the lysosome, and a plant's or a fungus's the vacuole.
-    kinds = with_children("lysosome-vacuole").intersection(observation.group.compartments)
-    if "lysosome-vacuole" in probabilities and len(kinds) == 2:
-        probabilities |= dict.fromkeys(sorted(kinds), probabilities["lysosome-vacuole"])
+    if "lysosome-vacuole" in probabilities and (lytic := observation.group.lytic_compartment):
+        probabilities[lytic] = probabilities["lysosome-vacuole"]
     notes = () if part_read(sequence) == sequence else (ENDS_NOTE,)
     return replace(
         made, probabilities=probabilities, basis=basis_of(evidence.homologs), notes=notes, evidence=evidence

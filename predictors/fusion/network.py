@@ -57,7 +57,7 @@ class Network:
     @cached_property
     def _weights(self) -> Floats:
         # In doubles, since the order of BLAS's sums, and so their rounding, depends on the batch's size.
-        return self.first * self.first_scale.astype(np.float64)
+        return self.first.astype(np.float64) * self.first_scale
 
     def logits(self, inputs: Any, folds: NDArray[np.intp] | None = None) -> Floats:
         """With `folds`, each row is scored by just the member that was fitted without its fold."""

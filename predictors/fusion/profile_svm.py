@@ -37,7 +37,7 @@ class ProfileSvm:
             roots = np.sqrt(targets.weights[rows, None])
             kernel *= roots
             parts.append((kernel.T @ kernel, kernel.T @ (roots * targets.labels[rows])))
-        left, right = (sum(each) for each in zip(*parts, strict=True))
+        left, right = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
         left[1:, 1:] += penalty
         solved = np.array([np.linalg.solve(left - a, right - b) for a, b in parts], dtype=np.float32)
         return cls(scaling, support, solved[:, 1:], solved[:, 0])

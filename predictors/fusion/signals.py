@@ -66,7 +66,7 @@ def describe(sequence: str) -> NDArray[np.float64]:
     )
 
 
-def _window_means(values: NDArray[np.generic], size: int) -> NDArray[np.float64]:
+def _window_means(values: NDArray[np.floating | np.bool_], size: int) -> NDArray[np.float64]:
     return np.convolve(values, np.ones(min(size, len(values))), "valid") / size
 
 

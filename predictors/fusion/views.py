@@ -51,6 +51,6 @@ def reannotated(observation: Observation, reference: Reference) -> Observation:
 def _thinned(full: Observation, alone: Observation, random: np.random.Generator) -> Observation:
     """As a reference of a few per cent of the size would show it."""
     kept = (random.random(len(full.homologs)) < random.uniform(0.01, 0.2)).tolist()
-    homologs, terms = (tuple(compress(each, kept)) for each in (full.homologs, full.homolog_terms))
+    homologs, terms = tuple(compress(full.homologs, kept)), tuple(compress(full.homolog_terms, kept))
     profile = full.profile if len(homologs) > 2 else alone.profile
     return replace(full, profile=profile, homologs=homologs, homolog_terms=terms, profile_depth=len(homologs))

@@ -36,7 +36,7 @@ def rounded(scores: Mapping[str, float]) -> dict[str, float]:
     return {slug: round(float(score), 4) for slug, score in scores.items()}
 
 
-def expected_accuracy(card: Card, regime: Regime, index: int) -> float | None:
+def expected_accuracy(card: Card, regime: str, index: int) -> float | None:
     """The held-out accuracy at a reliability index, if `train` measured it."""
     rows = card.get("reliability", {}).get(regime, ())
     return next((row["expected_accuracy"] for row in rows if row["index"] == index), None)

@@ -93,7 +93,7 @@ class NeighbourSearch:
             if observation.regime is Regime.ANNOTATED:
                 continue
             hidden = observation.hidden
-            names = [*hidden, digest(observation.sequence)]
+            names: list[str | int] = [*hidden, digest(observation.sequence)]
             barred = {each for name in names for each in self._rows_named.get(name, ())}
             # A visible neighbour may have taken terms from a hidden entry, such as the query's own.
             tainted = list({each for name in hidden for each in self._rows_with_hit.get(name, ())} - barred)

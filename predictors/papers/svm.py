@@ -107,7 +107,7 @@ class RbfSvm:
         return self.machines.probabilities(self.decisions(features))
 
     def to_arrays(self) -> Arrays:
-        own = {
+        own: Arrays = {
             "scaling": self.scaling,
             "support": self.support.astype(np.int8),
             "gamma": np.array(self.gamma),

@@ -56,14 +56,18 @@ def test_a_prediction_is_consistent_and_the_same_in_any_batch(predictor, human):
 
 def test_an_own_entry_is_the_basis_unless_the_regime_hides_it(predictor, small_reference, human):
     record = replace(human["TP53"], sequence=small_reference.sequence(0).decode())
-    [seen], [hidden] = (answers(p, [record]) for p in (predictor, Predictor("fused", small_reference, regime="unannotated")))
+    [seen], [hidden] = (
+        answers(p, [record]) for p in (predictor, Predictor("fused", small_reference, regime="unannotated"))
+    )
     assert seen.basis == "own-entry" != hidden.basis
     assert {each.term for each in seen.evidence.terms} >= set(small_reference.terms(0))
     assert all(each.identity < 0.9 for each in hidden.evidence.homologs)
 
 
 def test_the_lineage_chooses_the_compartments(predictor):
-    records = list(parse_fasta("".join(f">p OX={taxon}\n{OMPX}\n" for taxon in (83333, 224308, 10239)), "text"))
+    records = list(
+        parse_fasta("".join(f">p OX={taxon}\n{OMPX}\n" for taxon in (83333, 224308, 10239)), "text")
+    )
     diderm, monoderm, virus = answers(predictor, records)
     assert diderm.calls[0].compartment == "outer-membrane"
     assert set(monoderm.probabilities) == {"cytoplasm", "cell-membrane", "cell-wall", "extracellular"}

@@ -47,7 +47,7 @@ class Command(BaseCommand):
                 raise InputError(output, "is an input; give the output another name")
             experiments.check_writable(output)
         reference = predicting.open_reference()
-        method = options["method"] or predicting._method_of(None if model == "shipped" else model)
+        method = options["method"] or predicting.method_of(None if model == "shipped" else model)
         proteins = experiments.read_labels(files, options, reference)
         if test:
             proteins = with_test(proteins, experiments.read_labels([test], options, reference))
@@ -55,7 +55,7 @@ class Command(BaseCommand):
         description, held_out = self.run(
             experiment, list(dict.fromkeys(options["regime"] or Regime)), options
         )
-        evaluation = {
+        evaluation: dict[str, Any] = {
             "format_version": report.FORMAT_VERSION,
             "method": method,
             "options": experiment.options,
