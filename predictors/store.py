@@ -19,6 +19,15 @@ Card = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
 
 
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The inverse of `prefixed`, leaving out the other arrays."""
+    return {name.removeprefix(f"{prefix}."): a for name, a in arrays.items() if name.startswith(f"{prefix}.")}
+
+
 def save_model(path: Path, card: Card, arrays: Mapping[str, NDArray[Any]]) -> None:
     """Writes the card with the format version and the arrays' `sha256`."""
     packed = io.BytesIO()

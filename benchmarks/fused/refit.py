@@ -16,9 +16,8 @@ from predictors.fusion.embedding import EmbeddingClassifier, embedding_features
 from predictors.fusion.fitting import FOLDS, Training
 from predictors.fusion.method import EUKARYOTE, NUCLEUS, PROKARYOTE, Fused
 from predictors.fusion.network import Recipe, Targets
-from predictors.papers.svm import prefixed
 from predictors.prediction import Call
-from predictors.store import SHIPPED, Arrays, save_model
+from predictors.store import SHIPPED, Arrays, prefixed, save_model
 from predictors.training.labels import LabelledProtein
 
 CREDIT = (

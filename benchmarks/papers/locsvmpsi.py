@@ -16,9 +16,9 @@ from benchmarks.papers.bench import Bench, gain, summaries, summary
 from predictors.evaluation import metrics, report
 from predictors.evaluation.scoring import comparable
 from predictors.evaluation.splits import Fold, random_folds
+from predictors.evidence import gap_call, rounded
 from predictors.observation import Regime
 from predictors.papers.estimators import CoupledSVC
-from predictors.papers.evidence import gap_call, rounded
 from predictors.papers.features import composition, pssm_features
 from predictors.papers.locsvmpsi import LocSvmPsi
 from predictors.prediction import Call

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.evaluation.metrics import reliability_table
+from predictors.evidence import expected_accuracy
 from predictors.fusion.network import Floats, Targets
 from predictors.observation import Observation, Regime
-from predictors.papers.evidence import expected_accuracy
 from predictors.prediction import Call
 from predictors.store import Card
 

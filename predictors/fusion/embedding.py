@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from predictors.fusion.network import Floats, Network, Recipe, Targets, cross_fit
 from predictors.fusion.signals import TERMINAL, describe
-from predictors.papers.svm import prefixed, under
-from predictors.store import Arrays
+from predictors.store import Arrays, prefixed, under
 
 COMPONENTS = 96  # kept of each pooled block
 LIMIT = 6  # standard deviations; an odd sequence should not throw the classifier far out

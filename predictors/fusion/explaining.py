@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from predictors.compartments import Group
 from predictors.esm.window import C_TERMINAL, N_TERMINAL, part_read
+from predictors.evidence import basis_of, term_sources
 from predictors.fusion.annotations import HOMOLOGS
 from predictors.fusion.calls import SEQUENCE, make_calls, situation
 from predictors.fusion.level import Batch, Level
 from predictors.fusion.network import Floats
 from predictors.fusion.signals import find_signals
 from predictors.observation import Observation
-from predictors.papers.evidence import basis_of, term_sources
 from predictors.prediction import Evidence, ModuleVerdict, Prediction
 from predictors.reference import Reference
 from predictors.sequences import digest

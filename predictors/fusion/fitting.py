@@ -20,8 +20,8 @@ from predictors.fusion.network import Floats, Recipe, Targets, cross_fit
 from predictors.fusion.profile_svm import ProfileSvm
 from predictors.fusion.views import BARE, NEWER, THIN, training_views
 from predictors.observation import Observation, Regime
-from predictors.papers.svm import prefixed
 from predictors.reference import Reference
+from predictors.store import prefixed
 from predictors.training.labels import LabelledProtein
 
 FOLDS, FEWEST_PROTEINS = 5, 30

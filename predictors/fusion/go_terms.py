@@ -14,8 +14,7 @@ from predictors.compartments import COMPARTMENTS, with_parents
 from predictors.fusion.annotations import Annotations, numbered
 from predictors.fusion.network import Floats, Network, Recipe, Targets, cross_fit
 from predictors.location_terms import compartments_of_go
-from predictors.papers.svm import prefixed, under
-from predictors.store import Arrays
+from predictors.store import Arrays, prefixed, under
 
 PLACES = numbered(COMPARTMENTS)
 SHARPNESS = 4

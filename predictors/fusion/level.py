@@ -18,9 +18,8 @@ from predictors.fusion.network import Floats, Network
 from predictors.fusion.profile_svm import ProfileSvm
 from predictors.observation import Observation
 from predictors.papers.features import pssm_features
-from predictors.papers.svm import under
 from predictors.reference import Reference
-from predictors.store import Arrays, Card
+from predictors.store import Arrays, Card, under
 
 # The kinds of cell that fusion tells apart. Archaea have too few labels for a column of their own.
 KINDS = (

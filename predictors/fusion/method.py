@@ -17,10 +17,9 @@ from predictors.fusion.explaining import described, joined, levelled
 from predictors.fusion.level import Batch, Level
 from predictors.observation import Observation
 from predictors.papers.models import open_model
-from predictors.papers.svm import prefixed, under
 from predictors.prediction import Prediction
 from predictors.reference import Reference
-from predictors.store import SHIPPED, Arrays, Card, save_model
+from predictors.store import SHIPPED, Arrays, Card, prefixed, save_model, under
 from predictors.training.labels import LabelledProtein, default_classes, restrict
 
 EUKARYOTE, NUCLEUS, PROKARYOTE = "eukaryote", "subnuclear", "prokaryote"

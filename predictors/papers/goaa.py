@@ -12,19 +12,18 @@ from numpy.typing import NDArray
 
 from loaders.errors import LocdbError
 from predictors.cache import fingerprint
+from predictors.evidence import basis_of, gap_call, homologs_read, rounded, term_sources
 from predictors.observation import Observation
-from predictors.papers.evidence import basis_of, gap_call, homologs_read, rounded, term_sources
 from predictors.papers.locsvmpsi import LocSvmPsi, as_possible_in
 from predictors.papers.models import describe, open_model, trainable
 from predictors.papers.neighbours import NeighbourSearch, decide, training_arrays
 from predictors.papers.options import GoOptions
 from predictors.papers.peptides import PeptideSvm
 from predictors.papers.similarity import Scores
-from predictors.papers.svm import prefixed, under
 from predictors.prediction import Evidence, ModuleVerdict, Prediction
 from predictors.reference import Reference
 from predictors.sequences import digest
-from predictors.store import SHIPPED, Arrays, Card, save_model
+from predictors.store import SHIPPED, Arrays, Card, prefixed, save_model, under
 from predictors.training.labels import LabelledProtein
 
 GO_MODULE, AA_MODULE = "go", "aa"

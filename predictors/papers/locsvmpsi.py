@@ -8,15 +8,15 @@ import numpy as np
 
 from predictors.cache import fingerprint
 from predictors.compartments import Group
+from predictors.evidence import gap_call, rounded
 from predictors.observation import Observation
-from predictors.papers.evidence import gap_call, rounded
 from predictors.papers.features import pssm_features
 from predictors.papers.models import LOCATION_MODELS, describe, open_model, trainable
-from predictors.papers.svm import RbfSvm, prefixed, under
+from predictors.papers.svm import RbfSvm
 from predictors.prediction import Evidence, ModuleVerdict, Prediction
 from predictors.reference import Reference
 from predictors.sequences import digest
-from predictors.store import Arrays, Card, save_model
+from predictors.store import Arrays, Card, prefixed, save_model, under
 from predictors.training.labels import LabelledProtein
 
 MODULE = "profile"

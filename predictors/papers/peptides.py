@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from predictors.papers.features import peptide_counts
-from predictors.papers.svm import OneAgainstOne, prefixed, under
+from predictors.papers.svm import OneAgainstOne
 from predictors.parallel import batched
 from predictors.profile import blosum62
 from predictors.sequences import UNKNOWN, encode
-from predictors.store import Arrays
+from predictors.store import Arrays, prefixed, under
 
 # Peptide length, and the score below which a pair counts for nothing. None is plain composition.
 ENCODINGS = ((1, None), (1, 0), (2, 8), (3, 12))

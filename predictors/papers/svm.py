@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from predictors.store import Arrays
+from predictors.store import Arrays, prefixed, under
 
 STEPS_PER_DEVIATION = 8
 CHUNK = 256  # queries whose kernel rows are in memory at once
@@ -18,15 +18,6 @@ CHUNK = 256  # queries whose kernel rows are in memory at once
 
 def fixed_point(values: NDArray[Any], bits: int) -> NDArray[Any]:
     return np.rint(values * 2**bits) / 2**bits
-
-
-def prefixed(prefix: str, arrays: Arrays) -> Arrays:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
-
-
-def under(prefix: str, arrays: Arrays) -> Arrays:
-    """The inverse of `prefixed`, leaving out the other arrays."""
-    return {name.removeprefix(f"{prefix}."): a for name, a in arrays.items() if name.startswith(f"{prefix}.")}
 
 
 def couple(pairwise: NDArray[np.float64], classes: int) -> NDArray[np.float64]:

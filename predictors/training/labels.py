@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from loaders.files import read_lines
-from predictors.compartments import COMPARTMENTS, SUBNUCLEAR, Group, with_children
+from predictors.compartments import COMPARTMENTS, SUBNUCLEAR, Group
 
 FOUR = ("nucleus", "cytoplasm", "mitochondrion", "extracellular")
 _ORGANELLES = ("plastid", "endoplasmic-reticulum", "golgi-apparatus", "peroxisome", "cell-membrane")
@@ -36,12 +36,7 @@ def most_specific(slugs: Iterable[str]) -> tuple[str, ...]:
 
 def nearest_class(slug: str, classes: Collection[str], group: Group = Group.EUKARYOTE) -> str | None:
     """The compartment if it is a class, else its parent. An animal's `lysosome-vacuole` is a `lysosome`."""
-    candidates = [slug, COMPARTMENTS[slug].parent]
-    if (
-        slug == "lysosome-vacuole"
-        and len(kinds := with_children(slug) & set(group.compartments) - {slug}) == 1
-    ):
-        candidates += kinds
+    candidates = [slug, group.lytic_compartment if slug == "lysosome-vacuole" else COMPARTMENTS[slug].parent]
     return next((each for each in candidates if each in classes), None)
 
 

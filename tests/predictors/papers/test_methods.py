@@ -8,8 +8,8 @@ from loaders.errors import LocdbError
 from loaders.proteins import read_proteins
 from locdb import demo_data
 from predictors.compartments import Group
+from predictors.evidence import gap_call
 from predictors.observation import Regime
-from predictors.papers.evidence import gap_call
 from predictors.papers.goaa import GoAa
 from predictors.papers.locsvmpsi import LocSvmPsi, as_possible_in
 from predictors.papers.neighbours import NeighbourSearch, training_arrays
