@@ -38,7 +38,7 @@ def test_textbook_proteins_are_placed_with_no_reference_at_all(human):
     assert [each.calls[0].compartment for each in made] == ["nucleus", "extracellular", "cell-membrane"]
     assert {each.basis for each in made} == {"sequence"}
     assert made[2].evidence.membrane_probability > 0.5 > made[0].evidence.membrane_probability
-    assert "first 160 and last 94" in made[2].notes[0]
+    assert "first 240 and last 142" in made[2].notes[0]
 
 
 def test_a_prediction_is_consistent_and_the_same_in_any_batch(predictor, human):
@@ -80,7 +80,7 @@ def test_with_no_organism_the_kind_of_cell_is_inferred_and_told(predictor, small
     records = list(parse_fasta(f">a\n{OMPX}\n>b\n{human['TP53'].sequence}\n", "text"))
     bacterial, nuclear = answers(predictor, records)
     assert "nucleus" not in bacterial.probabilities and "taken for a prokaryote" in bacterial.notes[0]
-    assert nuclear.calls[0].compartment == "nucleus" and "taken for a eukaryote" in nuclear.notes[0]
+    assert nuclear.calls[0].compartment == "nucleus" and "taken for a eukaryote" in nuclear.notes[-1]
     assert answers(Predictor("locsvmpsi", small_reference), records)[0].status == "eukaryotes-only"
 
 

@@ -11,9 +11,10 @@ from django.core.management import call_command
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "api.md").read_text()
 # No schema can say which texts are queries or cursors, so a request that fits it may yet be refused.
+# This site has no worker, so a job has no result to download.
 CHECKS = """
 [checks]
-positive_data_acceptance.expected-statuses = ["2xx", "300", "400", "404", "410", "414", "429"]
+positive_data_acceptance.expected-statuses = ["2xx", "300", "400", "404", "409", "410", "414", "429"]
 negative_data_rejection.expected-statuses = ["400", "404", "405", "413", "414", "415"]
 """
 

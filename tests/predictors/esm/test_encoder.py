@@ -1,12 +1,16 @@
 """The real ESM-2, whose weights are fetched on first use."""
 
+import os
+import subprocess
+import sys
+
 import huggingface_hub
 import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
 from loaders.errors import LocdbError
-from predictors.esm.encoder import BLOCKS, WIDTH, Encoder
+from predictors.esm.encoder import BLOCKS, LAYERS, WIDTH, Encoder
 from predictors.esm.weights import HEADS, load_weights
 
 UBIQUITIN = "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG"
@@ -47,8 +51,9 @@ def plain_forward_pass(weights, sequence, layers):
 
 
 def test_the_graph_is_esm_2_in_floats_and_nearly_so_in_bytes(encoder):
-    expected = plain_forward_pass(load_weights(), UBIQUITIN, layers=6)[1:-1].mean(axis=0)
-    exact, quick = (each.embed([UBIQUITIN])[0][BLOCKS // 2] for each in (Encoder(quantised=False), encoder))
+    expected = plain_forward_pass(load_weights(), UBIQUITIN, layers=LAYERS[-1])[1:-1].mean(axis=0)
+    mean = BLOCKS - BLOCKS // len(LAYERS)
+    exact, quick = (each.embed([UBIQUITIN])[0][mean] for each in (Encoder(quantised=False), encoder))
     assert np.allclose(exact, expected, atol=2e-3)
     assert np.corrcoef(quick, expected)[0, 1] > 0.995
 
@@ -80,3 +85,10 @@ def test_other_weights_in_the_folder_are_refused(monkeypatch, tmp_path):
     monkeypatch.setenv("LOCDB_ESM_FOLDER", str(tmp_path))
     with pytest.raises(LocdbError, match="damaged"):
         Encoder().embed([UBIQUITIN])
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    """With telemetry on, its import alone writes a device id and a queue of events to the user's cache."""
+    environment = {"HOME": str(tmp_path), "PATH": os.defpath}
+    subprocess.run([sys.executable, "-c", "import predictors.esm.encoder"], env=environment, check=True)
+    assert not list(tmp_path.rglob("*"))
