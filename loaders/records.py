@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class GoAnnotation(Struct, frozen=True):
+class GoAnnotation(Struct, frozen=True, gc=False):
     """One positive GO annotation. `evidence` is a GO code such as IDA, or empty if the source has none."""
 
     term: str
@@ -11,7 +11,7 @@ class GoAnnotation(Struct, frozen=True):
     reference: str = ""
 
 
-class LocationComment(Struct, frozen=True):
+class LocationComment(Struct, frozen=True, gc=False):
     """One location of a UniProt comment, such as "Nucleus, nucleolus", with its own ECO codes."""
 
     location: str
@@ -21,7 +21,7 @@ class LocationComment(Struct, frozen=True):
     isoform: str = ""
 
 
-class SequenceFeature(Struct, frozen=True):
+class SequenceFeature(Struct, frozen=True, gc=False):
     """A stretch of a sequence; positions count from 1 and include the end."""
 
     kind: str
@@ -30,7 +30,7 @@ class SequenceFeature(Struct, frozen=True):
     note: str = ""
 
 
-class ProteinRecord(Struct, frozen=True, kw_only=True):
+class ProteinRecord(Struct, frozen=True, gc=False, kw_only=True):
     """A protein. Fields that the format lacks stay empty.
 
     `accession` is the UniProt accession, or the header's first word in other FASTA files.

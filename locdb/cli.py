@@ -1,6 +1,7 @@
 """The `locdb` command: Django's management commands, with failures that a user can mend told plainly."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "locdb.settings"
     # Programs that were installed beside locdb are found even if its environment was not activated.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    # By default the collector looks for cycles after every 700 new objects, and rows come by the thousand.
+    gc.set_threshold(50_000)
     # Unwinding, instead of dying on the spot, ends child processes and the private database too.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:

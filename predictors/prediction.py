@@ -1,11 +1,14 @@
-"""A prediction and its evidence. These records are stored as JSON, so their field names are a format."""
+"""A prediction and its evidence. These records are stored as JSON, so their field names are a format.
+
+They hold no cycles, and come by the million, so the garbage collector is told to pass them by.
+"""
 
 from msgspec import Struct
 
 from loaders.records import SequenceFeature
 
 
-class Homolog(Struct, frozen=True):
+class Homolog(Struct, frozen=True, gc=False):
     """A reference protein that aligns with the query. Identity is over paired residues, from 0 to 1."""
 
     accession: str
@@ -16,7 +19,7 @@ class Homolog(Struct, frozen=True):
     own_entry: bool = False  # the sequences are identical
 
 
-class TermSource(Struct, frozen=True):
+class TermSource(Struct, frozen=True, gc=False):
     """A GO term taken from homologs."""
 
     term: str
@@ -25,13 +28,13 @@ class TermSource(Struct, frozen=True):
     homologs: tuple[str, ...]
 
 
-class SharedTerm(Struct, frozen=True):
+class SharedTerm(Struct, frozen=True, gc=False):
     term: str
     name: str
     weight: float
 
 
-class Neighbour(Struct, frozen=True):
+class Neighbour(Struct, frozen=True, gc=False):
     """The training protein whose GO terms are most like the query's."""
 
     accession: str
@@ -40,7 +43,7 @@ class Neighbour(Struct, frozen=True):
     shared_terms: tuple[SharedTerm, ...]
 
 
-class ModuleVerdict(Struct, frozen=True):
+class ModuleVerdict(Struct, frozen=True, gc=False):
     """One module's scores, by compartment, at the "subcellular" or the "subnuclear" level."""
 
     module: str
@@ -48,7 +51,7 @@ class ModuleVerdict(Struct, frozen=True):
     scores: dict[str, float]
 
 
-class Evidence(Struct, frozen=True, kw_only=True):
+class Evidence(Struct, frozen=True, gc=False, kw_only=True):
     homologs: tuple[Homolog, ...] = ()
     terms: tuple[TermSource, ...] = ()
     neighbour: Neighbour | None = None
@@ -60,7 +63,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     signals: tuple[SequenceFeature, ...] = ()  # hydrophobic-segment, er-retention, peroxisomal-targeting
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, gc=False):
     """A predicted location. `expected_accuracy` is the held-out accuracy at this index, if measured."""
 
     compartment: str
@@ -69,7 +72,7 @@ class Call(Struct, frozen=True):
     expected_accuracy: float | None = None
 
 
-class Prediction(Struct, frozen=True, kw_only=True):
+class Prediction(Struct, frozen=True, gc=False, kw_only=True):
     """Where one sequence is in one kind of cell. It holds no id: equal sequences get equal predictions.
 
     `status` is "ok", or why there are no calls. Calls come best first. `basis` is "own-entry", "homologs"

@@ -31,14 +31,16 @@ def write_build_files(build: Build) -> None:
         files = {name: stack.enter_context(paths[name].open("wb")) for name in TEXT_FORMATS}
         for name, file in files.items():
             file.write(_compress(_text(name, [], day)))
-        for rows in _batches(build):
-            for name, file in files.items():
-                file.write(_compress(_text(name, rows, day).removeprefix(_text(name, [], day))))
-        stack.close()
+
+        def written_as_text() -> Iterator[Row]:
+            for rows in _batches(build):
+                for name, file in files.items():
+                    file.write(_compress(_text(name, rows, day).removeprefix(_text(name, [], day))))
+                yield from rows
+
         with paths["parquet"].open("wb") as file:
-            file.writelines(
-                export("parquet", (row for rows in _batches(build) for row in rows), PROTEIN_COLUMNS)
-            )
+            file.writelines(export("parquet", written_as_text(), PROTEIN_COLUMNS))
+        stack.close()
         build.files = [_describe(path, name) for name, path in paths.items()]
     build.save(update_fields=["files"])
 

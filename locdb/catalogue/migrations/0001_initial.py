@@ -4,6 +4,16 @@ import django.contrib.postgres.search
 import django.db.models.deletion
 from django.db import migrations, models
 
+# Compressing the evidence is much of a load's time. A server built without LZ4 keeps its slower default.
+QUICK_COMPRESSION = """
+DO $$ BEGIN
+    ALTER TABLE catalogue_proteindetail
+        ALTER sequence SET COMPRESSION lz4, ALTER record_json SET COMPRESSION lz4,
+        ALTER prediction_json SET COMPRESSION lz4, ALTER curated_json SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$
+"""
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -374,4 +384,5 @@ class Migration(migrations.Migration):
             model_name="protein",
             index=django.contrib.postgres.indexes.GinIndex(fields=["go_terms"], name="protein_go_terms"),
         ),
+        migrations.RunSQL([QUICK_COMPRESSION], migrations.RunSQL.noop),
     ]
