@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.fused.bench import Bench, Scores, predict, score
-from benchmarks.fused.sets import nuclear_weights
+from benchmarks.fused.sets import NUCLEOPLASM_SHARE, nuclear_weights
 from locdb.predicting import CACHE
 from predictors.compartments import PROKARYOTIC, SUBNUCLEAR, Group
 from predictors.evaluation import splits
@@ -56,12 +56,17 @@ def locnuclei(bench: Bench) -> Scores:
             made[name].update(zip((proteins[row].sequence for row in test), found, strict=True))
 
     six = CLASS_SETS["six"]
-    test = [p for p in restrict(bench.sets.published("locnuclei"), six) if p.partition == "nonredundant"]
-    test = [each for each in test if len(each.locations) == 1]
+    single = [p for p in restrict(bench.sets.published("locnuclei"), six) if len(p.locations) == 1]
+    test = [each for each in single if each.partition == "nonredundant"]
+    # The model expects far more nucleoplasm than this set has. Its untested part tells how much less.
+    share = np.mean([each.locations == ("nucleoplasm",) for each in single if each.partition == "redundant"])
     scores = {}
     for name, found in made.items():
-        tops = [max((found[p.sequence].probabilities.get(slug, 0), slug) for slug in six) for p in test]
-        scores[name] = score(test, [[Call(slug, chance, reliability_index(chance))] for chance, slug in tops])
+        chances = [found[each.sequence].probabilities for each in test]
+        scores[name] = score(test, [top_call(each, 1) for each in chances])
+        scores[f"{name}; at the set's share of nucleoplasm"] = score(
+            test, [top_call(each, float(share) / NUCLEOPLASM_SHARE) for each in chances]
+        )
         scores[f"{name}; all sources"] = score(
             proteins, [found[p.sequence].subnuclear_calls for p in proteins]
         )
@@ -69,6 +74,13 @@ def locnuclei(bench: Bench) -> Scores:
     for source, labelled in bench.sets.nuclear_sources.items():
         scores[f"within {source}"] = {"auc": areas(labelled, made["unannotated"])}
     return scores
+
+
+def top_call(probabilities: dict[str, float], nucleoplasm_weight: float) -> list[Call]:
+    """The likeliest of GO-AA's six classes."""
+    weights = dict.fromkeys(CLASS_SETS["six"], 1.0) | {"nucleoplasm": nucleoplasm_weight}
+    chance, slug = max((probabilities.get(slug, 0) * weight, slug) for slug, weight in weights.items())
+    return [Call(slug, chance, reliability_index(chance))]
 
 
 def areas(proteins: Sequence[LabelledProtein], made: dict[str, Prediction]) -> dict[str, float]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from loaders.proteins import read_proteins
 from loaders.tables import read_table
-from predictors.compartments import SUBNUCLEAR, Group
+from predictors.compartments import PROKARYOTIC, SUBNUCLEAR, Group
 from predictors.fusion.network import Floats
 from predictors.reference import Reference
 from predictors.sequences import digest
@@ -19,6 +19,7 @@ from predictors.training.published import protein_atlas, published_set, reserved
 from predictors.training.sources import LabelReader
 
 HUMAN, YEAST = "proteomes/human-reviewed_9606.fasta.gz", "proteomes/UP000002311_559292.fasta.gz"
+E_COLI = "proteomes/UP000000625_83333.fasta.gz"
 # PSORTb's two largest classes are mostly repeats of a few families, and would swamp the others.
 PROKARYOTIC_CAPS = {("cytoplasm",): 3000, ("cell-membrane",): 1500}
 NUCLEOPLASM_SHARE = 75 / 504  # as in GO-AA's own set
@@ -47,7 +48,12 @@ class TrainingSets:
 
     @cached_property
     def prokaryotes(self) -> list[LabelledProtein]:
-        """PSORTb lists most proteins under several kinds of cell; each is given one of those."""
+        """PSORTb's proteins are mostly clear cases. E. coli's experimental annotation adds the hard ones."""
+        curated = LabelReader(self.reference).read([self.data / E_COLI], [self.data / "go" / "e-coli.gaf.gz"])
+        return merge_repeats(restrict(without(curated, self.reserved), PROKARYOTIC) + self._psortb())
+
+    def _psortb(self) -> list[LabelledProtein]:
+        """It lists most proteins under several kinds of cell; each is given one of those."""
         rows, kinds = self.published("psortb"), defaultdict(set)
         for row in rows:
             kinds[row.sequence].add(Group.DIDERM if row.group is Group.DIDERM else Group.MONODERM)

@@ -32,7 +32,7 @@ from predictors.search import MAX_EVALUE, HomologSearch, SearchResult
 from predictors.sequences import encode
 from predictors.training.labels import FOUR, restrict
 
-SAMPLE, AGAINST_THE_WHOLE = 120, 3
+SAMPLE, AGAINST_THE_WHOLE = 300, 3
 CANDIDATES = ("--num-iterations", 2, "-s", 6, "-e", 100, "--e-profile", MAX_EVALUE, "--max-seqs", 1000)
 
 

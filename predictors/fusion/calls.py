@@ -15,7 +15,7 @@ from predictors.store import Card
 
 SEQUENCE = "sequence"
 # A second location is never called below the first of these, and always above the second.
-THRESHOLD_RANGE = (0.3, 0.5)
+THRESHOLD_RANGE = (0.2, 0.5)
 
 
 def situation(observation: Observation, method: str) -> str:

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from predictors.fusion.network import Floats, Network, Recipe, Targets, cross_fit
+from predictors.fusion.reduced_svm import ReducedSvm, SvmRecipe
 from predictors.fusion.signals import TERMINAL, describe
 from predictors.store import Arrays, prefixed, under
 
 COMPONENTS = 96  # kept of each pooled block
 LIMIT = 6  # standard deviations; an odd sequence should not throw the classifier far out
+
+
+class Opinions(NamedTuple):
+    logits: Floats  # the network's
+    scores: Floats  # the SVM's
 
 
 def embedding_features(sequences: Sequence[str], embeddings: Sequence[Any]) -> NDArray[np.float32]:
@@ -22,35 +28,62 @@ def embedding_features(sequences: Sequence[str], embeddings: Sequence[Any]) -> N
 
 @dataclass(frozen=True)
 class EmbeddingClassifier:
+    """A network on each block's principal components, with an SVM on them as a second opinion, or none."""
+
     scaling: NDArray[np.float32]  # mean and deviation
+    axes: NDArray[np.int8]  # blocks x width x components
+    units: NDArray[np.float32]  # of each block's axes
     network: Network
+    svm: ReducedSvm | None = None
 
     @classmethod
-    def fit(cls, features: NDArray[np.float32], targets: Targets, recipe: Recipe) -> Self:
-        """Fits on each block's principal components, which is quicker, and folds them into the network."""
-        from scipy.linalg import block_diag
-
+    def fit(
+        cls, features: NDArray[np.float32], targets: Targets, recipe: Recipe, svm: SvmRecipe | None = None
+    ) -> Self:
         from predictors.esm.encoder import BLOCKS, WIDTH
 
         scaling = np.array([features.mean(axis=0), features.std(axis=0) + 0.01])
-        *blocks, described = np.split(
-            _standardise(features, scaling), WIDTH * np.arange(1, BLOCKS + 1), axis=1
-        )
-        axes = [_principal_axes(block) for block in blocks]
-        # The few measures would drown among the components, and rare terminal residues would stand out.
-        axes.append(np.diag([2] * (described.shape[1] - TERMINAL) + [0.5] * TERMINAL).astype(np.float32))
-        reduced, projection = np.hstack([*map(np.matmul, (*blocks, described), axes)]), block_diag(*axes)
-        return cls(scaling, cross_fit(reduced, targets, recipe).after(projection))
+        blocks = np.hsplit(_standardise(features, scaling)[:, : BLOCKS * WIDTH], BLOCKS)
+        exact = np.array([_principal_axes(block) for block in blocks])
+        units = np.abs(exact).max(axis=(1, 2), keepdims=True) / 127
+        axes = np.rint(exact / units).astype(np.int8)
+        reduced = _reduce(features, scaling, axes, units)
+        second = None if svm is None else ReducedSvm.fit(_on_sphere(reduced), targets, svm)
+        return cls(scaling, axes, units, cross_fit(reduced, targets, recipe), second)
 
     def logits(self, features: NDArray[np.float32], folds: NDArray[np.intp] | None = None) -> Floats:
-        return self.network.logits(_standardise(features, self.scaling), folds)
+        return self.network.logits(_reduce(features, self.scaling, self.axes, self.units), folds)
+
+    def opinions(self, features: NDArray[np.float32], folds: NDArray[np.intp] | None = None) -> Opinions:
+        assert self.svm is not None
+        reduced = _reduce(features, self.scaling, self.axes, self.units)
+        return Opinions(self.network.logits(reduced, folds), self.svm.scores(_on_sphere(reduced), folds))
 
     def to_arrays(self) -> Arrays:
-        return {"scaling": self.scaling} | prefixed("network", self.network.to_arrays())
+        arrays: Arrays = {"scaling": self.scaling, "axes": self.axes, "units": self.units}
+        arrays |= prefixed("network", self.network.to_arrays())
+        return arrays | prefixed("svm", self.svm.to_arrays() if self.svm else {})
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(arrays["scaling"], Network(**under("network", arrays)))
+        network, svm = Network(**under("network", arrays)), under("svm", arrays)
+        return cls(
+            arrays["scaling"], arrays["axes"], arrays["units"], network, ReducedSvm(**svm) if svm else None
+        )
+
+
+def _reduce(
+    features: NDArray[np.float32], scaling: NDArray[np.float32], axes: NDArray[np.int8], units: Floats
+) -> Floats:
+    count, width, _ = axes.shape
+    *blocks, described = np.hsplit(_standardise(features, scaling), width * np.arange(1, count + 1))
+    # The few measures would drown among the components, and rare terminal residues would stand out.
+    weights = np.repeat([2, 0.5], [described.shape[1] - TERMINAL, TERMINAL])
+    return np.hstack([*map(np.matmul, blocks, axes.astype(float) * units), described * weights])
+
+
+def _on_sphere(vectors: Floats) -> Floats:
+    return vectors / np.sqrt((vectors**2).mean(axis=1, keepdims=True) + 1e-9)
 
 
 def _standardise(features: NDArray[np.float32], scaling: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -17,7 +17,7 @@ from predictors.fusion.go_terms import GoTermClassifier
 from predictors.fusion.level import Batch, Level, Outputs
 from predictors.fusion.neighbours import training_arrays
 from predictors.fusion.network import Floats, Recipe, Targets, cross_fit
-from predictors.fusion.profile_svm import ProfileSvm
+from predictors.fusion.reduced_svm import ReducedSvm, SvmRecipe
 from predictors.fusion.views import BARE, NEWER, THIN, training_views
 from predictors.observation import Observation, Regime
 from predictors.reference import Reference
@@ -29,13 +29,19 @@ FOLDS, FEWEST_PROTEINS = 5, 30
 
 class Recipes(NamedTuple):
     embedding: Recipe
+    embedding_svm: SvmRecipe
     go_terms: Recipe
     fusion: Recipe
 
 
 LARGE_SET = 10_000
-LARGE = Recipes(Recipe(160, 12, 0.55), Recipe(64, 4, 0.2), Recipe(64, 6, rate=3e-3))
-SMALL = Recipes(Recipe(64, 16, 0.55), Recipe(32, 6, 0.2), Recipe(32, 8, decay=1e-2, rate=3e-3))
+LARGE = Recipes(
+    Recipe(192, 12, 0.6), SvmRecipe(4000, 0.75, 1, False), Recipe(64, 4, 0.2), Recipe(96, 8, 0.05, rate=3e-3)
+)
+SMALL = Recipes(
+    Recipe(64, 16, 0.55), SvmRecipe(1500, 0.75, 1, False), Recipe(32, 6, 0.2), Recipe(64, 8, 0.12, rate=3e-3)
+)
+PROFILE = SvmRecipe(1200, 0.5, 0.3, True)
 
 
 def inner_folds(proteins: Sequence[LabelledProtein]) -> NDArray[np.intp]:
@@ -77,9 +83,9 @@ class Training:
         profiles = np.vstack([full.profiles, views[BARE].profiles])
         modules = {
             "embedding": EmbeddingClassifier.fit(
-                full.embeddings, targets, self.recipes.embedding
+                full.embeddings, targets, self.recipes.embedding, self.recipes.embedding_svm
             ).to_arrays(),
-            "profile": ProfileSvm.fit(profiles, targets.repeated(2)).to_arrays(),
+            "profile": ReducedSvm.fit(profiles, targets.repeated(2), PROFILE).to_arrays(),
             "training": training_arrays(observations, [each.accession for each in proteins], labels),
         }
         if reference is not None:
@@ -101,7 +107,7 @@ class Training:
     def held_out(self) -> dict[str, dict[str, Outputs]]:
         """By method and view, what the modules say of each protein when its fold is left out."""
         level, folds = self.level, self.targets.folds
-        embedded = level.embedding.logits(self.views[Regime.ANNOTATED].embeddings, folds)
+        embedded = level.embedding.opinions(self.views[Regime.ANNOTATED].embeddings, folds)
         plain = {name: level.from_sequence(view, embedded, folds) for name, view in self.views.items()}
         outputs = {SEQUENCE: {SEQUENCE: plain[Regime.ANNOTATED], BARE: plain[BARE]}}
         if level.reference is not None:

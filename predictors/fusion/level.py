@@ -11,11 +11,11 @@ from scipy.special import expit
 
 from predictors.compartments import Group
 from predictors.fusion.annotations import Annotations
-from predictors.fusion.embedding import EmbeddingClassifier, embedding_features
+from predictors.fusion.embedding import EmbeddingClassifier, Opinions, embedding_features
 from predictors.fusion.go_terms import PLACES, GoTermClassifier, closeness, homolog_votes
 from predictors.fusion.neighbours import GoNeighbours, Votes
 from predictors.fusion.network import Floats, Network
-from predictors.fusion.profile_svm import ProfileSvm
+from predictors.fusion.reduced_svm import ReducedSvm
 from predictors.observation import Observation
 from predictors.papers.features import pssm_features
 from predictors.reference import Reference
@@ -81,8 +81,8 @@ class Level:
         return EmbeddingClassifier.from_arrays(under("embedding", self.arrays))
 
     @cached_property
-    def profile(self) -> ProfileSvm:
-        return ProfileSvm(**under("profile", self.arrays))
+    def profile(self) -> ReducedSvm:
+        return ReducedSvm(**under("profile", self.arrays))
 
     @cached_property
     def go_terms(self) -> GoTermClassifier:
@@ -95,7 +95,7 @@ class Level:
 
     def predict(self, batch: Batch, method: str) -> tuple[Floats, Outputs]:
         """Calibrated probabilities, proteins x classes, with what they were made from."""
-        outputs = self.from_sequence(batch, self.embedding.logits(batch.embeddings))
+        outputs = self.from_sequence(batch, self.embedding.opinions(batch.embeddings))
         if method == "fused":
             outputs = self.with_annotation(batch, outputs)
         logits = Network(**under(method, self.arrays)).logits(outputs.inputs())
@@ -105,7 +105,9 @@ class Level:
         allowed = {group: [slug in group.compartments for slug in self.classes] for group in set(groups)}
         return probabilities * np.array([allowed[group] for group in groups])
 
-    def from_sequence(self, batch: Batch, embedded: Floats, folds: NDArray[np.intp] | None = None) -> Outputs:
+    def from_sequence(
+        self, batch: Batch, embedded: Opinions, folds: NDArray[np.intp] | None = None
+    ) -> Outputs:
         """The modules that read no annotation. `folds` are those of training proteins, to hold them out."""
         profile = self.profile.scores(batch.profiles, folds)
         depth = np.array([each.profile_depth for each in batch.observations])
@@ -114,11 +116,12 @@ class Level:
             for each in batch.observations
         ]
         columns: dict[str, list[Any]] = {
-            "embedding": [embedded / 3, expit(embedded)],
+            "embedding": [embedded.logits / 3, expit(embedded.logits), 3 * embedded.scores],
             "profile": [2 * profile, np.log1p(depth) / 3, depth > 0],
             "organism": [kinds],
         }
-        return Outputs({"embedding": expit(embedded), "profile": profile.clip(0, 1)}, columns)
+        verdict = (expit(embedded.logits) + embedded.scores.clip(0, 1)) / 2
+        return Outputs({"embedding": verdict, "profile": profile.clip(0, 1)}, columns)
 
     def with_annotation(
         self, batch: Batch, outputs: Outputs, folds: NDArray[np.intp] | None = None

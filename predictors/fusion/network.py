@@ -70,10 +70,6 @@ class Network:
             logits[rows] += hidden @ self.second[member] + self.second_bias[member]
         return logits / members if folds is None else logits
 
-    def after(self, projection: Floats) -> Self:
-        """The network that first multiplies its input by a matrix."""
-        return self.of(projection @ self._weights, self.first_bias, self.second, self.second_bias)
-
     def to_arrays(self) -> Arrays:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
