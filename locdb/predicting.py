@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from loaders.errors import LocdbError
 from locdb.environment import LOCDB_HOME
 from predictors.methods import DEFAULT_METHOD, METHODS
 from predictors.observation import Regime
@@ -53,8 +52,6 @@ def predictor_from(options: Mapping[str, Any], reference: "Reference | None" = N
     if method == "fused" and reference is None:
         print("No reference is built (see `locdb reference`), so the method is `sequence`.", file=sys.stderr)
         method = "sequence"
-    if (given := go_options.options_from(options)) and method != "go-aa":
-        raise LocdbError(f"--{next(iter(given)).replace('_', '-')} is an option of --method go-aa only.")
     return Predictor(
         method,
         reference,
@@ -62,7 +59,7 @@ def predictor_from(options: Mapping[str, Any], reference: "Reference | None" = N
         regime=options.get("regime") or Regime.ANNOTATED,
         cache=CACHE,
         pssms=dict(map(read_pssm, options.get("pssm") or ())),
-        options=given,
+        options=go_options.options_for(method, options),
     )
 
 

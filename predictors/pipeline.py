@@ -23,7 +23,7 @@ from predictors.observation import Regime
 from predictors.observer import Observer
 from predictors.parallel import batched, map_ahead
 from predictors.prediction import Prediction
-from predictors.profile import summarise
+from predictors.profile import like_ours, summarise
 from predictors.reference import Reference
 from predictors.sequences import encode
 
@@ -59,7 +59,10 @@ class Predictor:
         self._observer = Observer(
             reference, cache, threads, self._encoder if entry.needs_embeddings else None
         )
-        self._profiles = {s: summarise(encode(s), np.asarray(m)) for s, m in (pssms or {}).items()}
+        self._profiles = {
+            sequence: like_ours(encode(sequence), summarise(encode(sequence), np.asarray(scores)))
+            for sequence, scores in (pssms or {}).items()
+        }
         self.fingerprint = fingerprint(
             metadata.version("locdb"),
             method,

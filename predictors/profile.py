@@ -58,3 +58,13 @@ def pssm(rows: NDArray[np.uint8]) -> NDArray[np.float64]:
 def summarise(residues: NDArray[np.uint8], scores: NDArray[np.floating]) -> NDArray[np.float32]:
     """The rows summed by the query's residue type and divided by its length: 20 x 20."""
     return (np.eye(UNKNOWN + 1)[residues, :UNKNOWN].T @ scores / len(residues)).astype(np.float32)
+
+
+def like_ours(residues: NDArray[np.uint8], summary: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The summary of a PSI-BLAST profile, on the scale of ours, which the models were fitted to.
+
+    Three rounds move further from BLOSUM62 than one search does. The weights are a least-squares fit
+    between the two kinds, over the 300 proteins of `python -m benchmarks.papers psiblast`.
+    """
+    plain = blosum62().take(residues, axis=0, mode="clip")
+    return 0.41 * summary + summarise(residues, 0.64 * plain - 0.26)

@@ -26,7 +26,7 @@ from predictors.papers.estimators import CoupledSVC
 from predictors.papers.features import pssm_features
 from predictors.papers.locsvmpsi import LocSvmPsi
 from predictors.parallel import batched
-from predictors.profile import summarise
+from predictors.profile import like_ours, summarise
 from predictors.reference import Reference
 from predictors.search import MAX_EVALUE, HomologSearch, SearchResult
 from predictors.sequences import encode
@@ -108,6 +108,8 @@ def compare(bench: Bench) -> Iterator[str]:
         ],
     )
 
+    pairs = zip(sequences, theirs, strict=True)
+    kinds["PSI-BLAST, on our scale"] = np.array([like_ours(encode(s), profile) for s, profile in pairs])
     fitted_to_ours = CoupledSVC().fit(pssm_features(observations[SAMPLE:]), labels[SAMPLE:])
     own, foreign = {}, {}
     for name, each in kinds.items():

@@ -47,13 +47,10 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def options_from(parsed: Mapping[str, Any]) -> dict[str, Any]:
-    """The options of `add_options` that the user gave."""
-    return {each.name: parsed[each.name] for each in fields(GoOptions) if parsed.get(each.name) is not None}
-
-
 def options_for(method: str, parsed: Mapping[str, Any]) -> dict[str, Any]:
-    if (given := options_from(parsed)) and method != "go-aa":
+    """The options of `add_options` that the user gave."""
+    given = {each.name: parsed[each.name] for each in fields(GoOptions) if parsed.get(each.name) is not None}
+    if given and method != "go-aa":
         raise LocdbError(f"--{next(iter(given)).replace('_', '-')} is an option of --method go-aa only.")
     return given
 

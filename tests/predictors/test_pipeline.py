@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -11,6 +12,8 @@ from loaders.proteins import read_proteins
 from locdb import demo_data
 from predictors.compartments import SUBNUCLEAR
 from predictors.pipeline import Predictor
+from predictors.profile import blosum62, like_ours, summarise
+from predictors.sequences import encode
 
 # Escherichia coli's outer-membrane protein X, P0A917.
 OMPX = (
@@ -93,3 +96,15 @@ def test_every_record_gets_a_row_and_known_ones_need_no_work(small_reference, tm
     monkeypatch.setenv("PATH", "")
     assert cached.recall(records, 83333) == answers(cached, records, 83333) == made
     assert cached.recall(records, 9606)[0] is None
+
+
+def test_a_given_profile_replaces_the_searchs_on_the_scale_of_ours(small_reference, human):
+    record, plain = human["TP53"], Predictor("locsvmpsi", small_reference)
+    scores = blosum62()[encode(record.sequence)]
+    given = Predictor("locsvmpsi", small_reference, pssms={record.sequence: scores})
+    other = Predictor("locsvmpsi", small_reference, pssms={record.sequence: -scores})
+    assert answers(given, [record])[0].probabilities != answers(other, [record])[0].probabilities
+    assert answers(given, [human["INS"]]) == answers(plain, [human["INS"]])
+    residues = encode(record.sequence)
+    alone = summarise(residues, scores)
+    assert np.allclose(like_ours(residues, alone), alone, atol=0.06)
