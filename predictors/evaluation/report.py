@@ -69,7 +69,7 @@ def plot_reliability(panels: Mapping[str, Mapping[str, Any]], path: Path) -> Non
     """Accuracy and the share of proteins by reliability index, with a panel for each set of scores."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(1 + 4.5 * len(panels), 4.2), layout="constrained")
+    figure = Figure(figsize=(2.2 + 4.5 * len(panels), 4.2), layout="constrained")
     axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for panel, (title, scores) in zip(axes, panels.items(), strict=True):
         indices, proteins, accuracy, coverage = (
