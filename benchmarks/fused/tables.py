@@ -19,13 +19,20 @@ MEASURES = {
     "locnuclei": ("accuracy", "mean_mcc"),
     "deeplocpro-half": ("accuracy", "calibration_error"),
 }
+TITLES = {
+    "deeploc2": "Eukaryotes: DeepLoc 2's set",
+    "deeploc1": "Eukaryotes: DeepLoc 1's test set",
+    "locnuclei": "Within the nucleus: LocNuclei's set",
+    "deeplocpro-half": "Prokaryotes: half of DeepLocPro's benchmark",
+}
 
 
 def write_to_card(results: Mapping[str, Scores]) -> None:
     card = read_card(SHIPPED / Fused.name)
     card["reliability"] = card["levels"][EUKARYOTE]["reliability"]
     card["scores"] = [
-        {"test": test, "regime": setting, "measure": measure} | results[test][setting]["overall"][measure]
+        {"test": TITLES[test], "regime": setting, "measure": measure}
+        | results[test][setting]["overall"][measure]
         for test, measures in MEASURES.items()
         for setting in MAIN
         for measure in measures

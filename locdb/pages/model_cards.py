@@ -11,8 +11,8 @@ from predictors.store import SHIPPED, Card, read_card
 @cache
 def shipped_models() -> list[dict[str, Any]]:
     cards = {path.parent.name: read_card(path.parent) for path in sorted(SHIPPED.glob("*/card.json"))}
-    names = sorted(cards, key=lambda name: not name.startswith(DEFAULT_METHOD))
-    return [{"name": name, "method": cards[name].get("method"), **tables_of(cards[name])} for name in names]
+    names = sorted((n for n in cards if "method" in cards[n]), key=lambda name: name != DEFAULT_METHOD)
+    return [{"name": name, "method": cards[name]["method"], **tables_of(cards[name])} for name in names]
 
 
 def tables_of(card: Card) -> dict[str, Any]:
