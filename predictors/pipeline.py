@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from loaders.errors import LocdbError
 from loaders.records import ProteinRecord
@@ -103,8 +104,10 @@ class Predictor:
             return [(r, next(done) if isinstance(t, str) else t) for r, t in zip(batch, tasks, strict=True)]
 
         # With two batches under way, one keeps the cores busy while the other is in Python.
-        for pairs in map_ahead(predict_batch, batched(records, BATCH_SIZE), threads=2):
-            yield from pairs
+        # BLAS's own threads would only spin beside them.
+        with threadpool_limits(1, "blas"):
+            for pairs in map_ahead(predict_batch, batched(records, BATCH_SIZE), threads=2):
+                yield from pairs
 
     def recall(
         self, records: Sequence[ProteinRecord], taxon: int | None = None, taxonomy: Taxonomy | None = None
