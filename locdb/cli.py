@@ -22,8 +22,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "locdb.settings"
     # Programs that were installed beside locdb are found even if its environment was not activated.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
-    # By default the collector looks for cycles after every 700 new objects, and rows come by the thousand.
-    gc.set_threshold(50_000)
+    tune_garbage_collector()
     # Unwinding, instead of dying on the spot, ends child processes and the private database too.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
@@ -41,6 +40,11 @@ def main() -> None:
         if "--traceback" in sys.argv or not (message := explain(error)):
             raise
         sys.exit(f"locdb: {message}")
+
+
+def tune_garbage_collector() -> None:
+    """By default it looks for cycles after every 700 new objects, and rows come by the thousand."""
+    gc.set_threshold(50_000)
 
 
 def run(arguments: list[str]) -> None:

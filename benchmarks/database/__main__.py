@@ -13,6 +13,8 @@ from pathlib import Path
 
 import django
 
+from locdb.cli import tune_garbage_collector
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.database", description=__doc__)
@@ -31,6 +33,7 @@ def main() -> None:
             stack.enter_context(tempfile.TemporaryDirectory(prefix="locdb-benchmark-"))
         )
         os.environ.update(LOCDB_HOME=str(home), DATABASE_URL="", DJANGO_SETTINGS_MODULE="locdb.settings")
+        tune_garbage_collector()
         django.setup()
         run(options, stack)
 

@@ -24,6 +24,7 @@ from locdb.catalogue.models import (
 )
 from locdb.catalogue.rows import Entry, Rows
 from locdb.releases import publishing
+from locdb.search import documents
 from locdb.search.indexing import index_build
 from predictors.parallel import available_cores
 
@@ -53,8 +54,10 @@ def grow(source: Source, count: int) -> None:
     global _source
     _source, numbers = source, range(len(proteomes()), count)
     with_downloads = count * source.proteome_size <= settings.COMBINED_DOWNLOAD_LIMIT
+    # The product has one writer. These several must neither race to create the index, nor share connections.
+    documents.ProteinDocument.init(using=documents.client())
     connections.close_all()
-    with ProcessPoolExecutor(available_cores(), get_context("fork")) as pool:
+    with ProcessPoolExecutor(available_cores(), get_context("fork"), documents._client.cache_clear) as pool:
         for build in pool.map(_fill, numbers):
             if with_downloads:
                 publishing.finish_build(build)

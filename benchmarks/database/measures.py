@@ -34,7 +34,10 @@ def load(source: loading.Source, count: int) -> Figures:
     yield "Of which making the rows, in both, s", f"{steps.pop('rows'):.1f}"
     del steps["bulk_create"]
     yield f"Adding a proteome ({', '.join(steps)}), s", " + ".join(f"{time:.1f}" for time in steps.values())
-    yield "Loader's peak memory, MB", f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f}"
+    yield (
+        "Loader's peak memory with the source's proteins, MB",
+        f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f}",
+    )
     yield (
         "PostgreSQL on disk, MB",
         f"{select('SELECT pg_database_size(current_database())')[0][0] / 1e6:,.0f}",

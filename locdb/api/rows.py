@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
+import msgspec
 from django.http import QueryDict
 
 from locdb.catalogue.models import ProteinDetail
 from locdb.exports import COLUMNS, PROTEIN_COLUMNS
 from locdb.exports.rows import PROBABILITY_COLUMNS
 from locdb.search.errors import QueryError, unknown
-from locdb.search.holdings import select
-from locdb.search.sql import PROTEINS, integers
+from locdb.search.holdings import select_prepared
+from locdb.search.sql import PROTEINS
 
 FIELDS = tuple(name for name in COLUMNS if name != "id")
 DETAILS = ("sequence", "record_json", "prediction_json", "curated_json")
@@ -35,8 +37,24 @@ def requested_fields(params: QueryDict) -> tuple[str, ...]:
 
 def flat_rows(ids: Sequence[int], columns: tuple[str, ...] = PROTEIN_COLUMNS) -> list[Any]:
     """One dict for each id, in order."""
-    found = {row[-1]: row for row in select(f"{_statement(columns)} = ANY({integers(ids, 'bigint')})")}
-    return [dict(zip(columns, found[pk], strict=False)) for pk in ids]
+    return [dict(zip(columns, row, strict=True)) for row in _values(ids, columns)]
+
+
+def json_rows(ids: Sequence[int], columns: tuple[str, ...]) -> list[Any]:
+    """The same as structs, which are made and encoded in half the time."""
+    return list(starmap(_struct(columns), _values(ids, columns)))
+
+
+def _values(ids: Sequence[int], columns: tuple[str, ...]) -> list[tuple[Any, ...]]:
+    rows = select_prepared(_statement(columns), [f"{{{','.join(map(str, ids))}}}"])
+    found = {row[-1]: row[:-1] for row in rows}
+    return [found[pk] for pk in ids]
+
+
+@lru_cache(64)
+def _struct(columns: tuple[str, ...]) -> type:
+    names = {f"column{place}": name for place, name in enumerate(columns)}
+    return msgspec.defstruct("Row", list(names), rename=names, gc=False)
 
 
 @lru_cache(64)
@@ -45,4 +63,4 @@ def _statement(columns: tuple[str, ...]) -> str:
     join = (
         "" if set(columns).isdisjoint(DETAILS) else f"JOIN {ProteinDetail._meta.db_table} ON protein_id = id"
     )
-    return f"SELECT {sources}, id FROM {PROTEINS} {join} WHERE id"
+    return f"SELECT {sources}, id FROM {PROTEINS} {join} WHERE id = ANY(%s::bigint[])"

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
+import psycopg
 from django.db import connection
 
 from locdb.catalogue.models import Build, BuildCount, GoTerm, Pointer, Release, Taxon
@@ -33,6 +34,17 @@ def select(sql: str, values: list[Any] | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
         return cursor.fetchall()
+
+
+def select_prepared(sql: str, values: list[Any]) -> list[tuple[Any, ...]]:
+    """For the few statements that most requests run: planned once, and answered in binary."""
+    with (
+        connection.cursor(),  # connects, or checks the connection
+        connection.wrap_database_errors,
+        psycopg.Cursor(connection.connection) as cursor,
+    ):
+        connection.connection.prepare_threshold = 5  # Django turns preparing off; its own cursors never ask
+        return cursor.execute(sql, values, prepare=True, binary=True).fetchall()
 
 
 @per_release(16)
@@ -94,7 +106,9 @@ def go_terms(release: Release, condition: HasTerm) -> list[int]:
 def published_release() -> Release | None:
     """As `Release.objects.published`, without building a query and a model for every request."""
     releases, pointer = Release._meta.db_table, Pointer._meta.db_table
-    rows = select(f"SELECT id, created FROM {releases} WHERE id = (SELECT release_id FROM {pointer})")
+    rows = select_prepared(
+        f"SELECT id, created FROM {releases} WHERE id = (SELECT release_id FROM {pointer})", []
+    )
     return _release(*rows[0]) if rows else None
 
 

@@ -2,15 +2,13 @@
 
 import re
 
-from psycopg.sql import quote
-
 from loaders.identifiers import parse_identifier
 from locdb.catalogue.models import IDS_PER_BUILD, Protein, Release
 from locdb.catalogue.words import words_of
 from locdb.search import backends
 from locdb.search.conditions import all_of
 from locdb.search.fields import Kind, in_texts
-from locdb.search.holdings import builds, select
+from locdb.search.holdings import builds, select, select_prepared
 from locdb.search.ordering import Order
 from locdb.search.results import proteins
 from locdb.search.spelling import MOST_WORDS, known_word
@@ -33,10 +31,9 @@ def exact_ids(release: Release, text: str) -> tuple[list[int], str]:
     keys = [text.strip().upper()]  # a private proteome's ids can look like anything
     if len(members) == 1:
         keys += [*members[0].keys, members[0].canonical]
-    listed = ", ".join(map(quote, dict.fromkeys(filter(None, keys))))
     found: dict[tuple[int, int], list[int]] = {}
-    for key, kind, protein in select(
-        f"SELECT key, kind, protein_id FROM {IDENTIFIERS} WHERE key IN ({listed})"
+    for key, kind, protein in select_prepared(
+        f"SELECT key, kind, protein_id FROM {IDENTIFIERS} WHERE key = ANY(%s::text[])", [keys]
     ):
         if kind in _PRECEDENCE and protein // IDS_PER_BUILD in builds(release):
             found.setdefault((keys.index(key), _PRECEDENCE.index(kind)), []).append(protein)
