@@ -36,6 +36,11 @@ def rounded(scores: Mapping[str, float]) -> dict[str, float]:
     return {slug: round(float(score), 4) for slug, score in scores.items()}
 
 
+def reliability_index(confidence: float) -> int:
+    """From 1 to 10, for a probability or a gap between two."""
+    return min(10, int(10 * confidence) + 1)
+
+
 def expected_accuracy(card: Card, regime: str, index: int) -> float | None:
     """The held-out accuracy at a reliability index, if `train` measured it."""
     rows = card.get("reliability", {}).get(regime, ())
@@ -46,5 +51,5 @@ def gap_call(compartment: str, probabilities: Mapping[str, float], card: Card, r
     """A call with LOCSVMPSI's reliability index, from its lead over the likeliest other class."""
     runner_up = max((p for slug, p in probabilities.items() if slug != compartment), default=0)
     gap = max(round(probabilities[compartment] - runner_up, 4), 0)
-    index = min(10, int(10 * gap) + 1)
+    index = reliability_index(gap)
     return Call(compartment, probabilities[compartment], index, expected_accuracy(card, regime, index))

@@ -141,16 +141,13 @@ class Predictor:
 
     def _compute(self, keys: Sequence[str]) -> list[bytes]:
         names, sequences = zip(*(key.split(":") for key in keys), strict=True)
-        unnamed = [sequence for name, sequence in zip(names, sequences, strict=True) if not name]
-        inferred = domain.infer_groups(unnamed, self._encoder)
-        groups = [Group(name) if name else inferred[s][0] for name, s in zip(names, sequences, strict=True)]
-        observations = [
-            replace(each, profile=self._profiles.get(each.sequence, each.profile))
-            for each in self._observer.observe(sequences, groups, self.regime)
-        ]
-        return [
-            msgspec.msgpack.encode(
-                made if name else msgspec.structs.replace(made, notes=(*made.notes, inferred[sequence][1]))
-            )
-            for name, sequence, made in zip(names, sequences, self.method.predict(observations), strict=True)
-        ]
+        observed = self._observer.observe(sequences, [Group(n or "eukaryote") for n in names], self.regime)
+        observations = [replace(o, profile=self._profiles.get(o.sequence, o.profile)) for o in observed]
+        unnamed = [row for row, name in enumerate(names) if not name]
+        inferred = domain.infer_groups([observations[row] for row in unnamed], self._encoder)
+        for row, (group, _) in zip(unnamed, inferred, strict=True):
+            observations[row] = replace(observations[row], group=group)
+        made = self.method.predict(observations)
+        for row, (_, note) in zip(unnamed, inferred, strict=True):
+            made[row] = msgspec.structs.replace(made[row], notes=(*made[row].notes, note))
+        return list(map(msgspec.msgpack.encode, made))

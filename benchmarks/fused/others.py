@@ -11,7 +11,7 @@ from benchmarks.fused.sets import NUCLEOPLASM_SHARE, nuclear_weights
 from locdb.predicting import CACHE
 from predictors.compartments import PROKARYOTIC, SUBNUCLEAR, Group
 from predictors.evaluation import splits
-from predictors.fusion.calls import reliability_index
+from predictors.evidence import reliability_index
 from predictors.fusion.fitting import FOLDS, Training
 from predictors.fusion.level import Level
 from predictors.fusion.method import NUCLEUS, PROKARYOTE, SequenceOnly

@@ -13,7 +13,7 @@ from locdb.api import shapes
 from locdb.api.errors import Problem, Refusal
 from locdb.api.reading import ReleaseView, media_type, table_response
 from locdb.api.rendering import encode, json_response
-from locdb.api.rows import DETAILS, FIELDS, flat_rows, json_rows, requested_fields
+from locdb.api.rows import DETAILS, FIELDS, flat_rows, requested_fields, rows_for
 from locdb.api.schema import documented
 from locdb.catalogue.models import IDS_PER_BUILD, Release
 from locdb.exports import FASTA_COLUMNS, PROTEIN_COLUMNS, Row, export
@@ -47,8 +47,7 @@ class ProteinList(ReleaseView):
         links = {"next": _at(request, page.next_cursor), "prev": _at(request, page.previous_cursor)}
         envelope = {"next": links["next"], "previous": links["prev"], "total": page.total}
         envelope |= {"release": release.name, "corrected_query": page.corrected}
-        rows = (json_rows if format == "json" else flat_rows)(page.ids, columns)
-        response = table_response(format, rows, columns, **envelope)
+        response = table_response(format, rows_for(format, page.ids, columns), columns, **envelope)
         if any(links.values()):
             response["Link"] = ", ".join(f'<{url}>; rel="{name}"' for name, url in links.items() if url)
         return _with_total(response, page.total, page.corrected)
@@ -67,8 +66,7 @@ class ProteinStream(ReleaseView):
         total = backends.total(release, search.condition)
         ids = stream(release, search) if request.method == "GET" else iter(())
         # Once the first byte is sent, a failure can no longer be told in the error format.
-        read = json_rows if format == "json" else flat_rows
-        batches = (read(batch, columns) for batch in chain([next(ids, [])], ids))
+        batches = (rows_for(format, batch, columns) for batch in chain([next(ids, [])], ids))
         pieces = (
             _json(release, batches)
             if format == "json"

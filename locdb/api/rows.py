@@ -40,8 +40,10 @@ def flat_rows(ids: Sequence[int], columns: tuple[str, ...] = PROTEIN_COLUMNS) ->
     return [dict(zip(columns, row, strict=True)) for row in _values(ids, columns)]
 
 
-def json_rows(ids: Sequence[int], columns: tuple[str, ...]) -> list[Any]:
-    """The same as structs, which are made and encoded in half the time."""
+def rows_for(format: str, ids: Sequence[int], columns: tuple[str, ...]) -> list[Any]:
+    """The same, but for JSON as structs, which are made and encoded in half the time."""
+    if format != "json":
+        return flat_rows(ids, columns)
     return list(starmap(_struct(columns), _values(ids, columns)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.evaluation.metrics import reliability_table
-from predictors.evidence import expected_accuracy
+from predictors.evidence import expected_accuracy, reliability_index
 from predictors.fusion.network import Floats, Targets
 from predictors.observation import Observation, Regime
 from predictors.prediction import Call
@@ -24,10 +24,6 @@ def situation(observation: Observation, method: str) -> str:
         return SEQUENCE
     identity = max((each.identity for each in observation.homologs[:5]), default=0)
     return next(regime for regime in reversed(Regime) if identity < regime.max_identity)
-
-
-def reliability_index(probability: float) -> int:
-    return min(10, int(10 * probability) + 1)
 
 
 def make_calls(

@@ -99,11 +99,7 @@ class Level:
         if method == "fused":
             outputs = self.with_annotation(batch, outputs)
         logits = Network(**under(method, self.arrays)).logits(outputs.inputs())
-        return self.possible(expit(logits), [each.group for each in batch.observations]), outputs
-
-    def possible(self, probabilities: Floats, groups: Sequence[Group]) -> Floats:
-        allowed = {group: [slug in group.compartments for slug in self.classes] for group in set(groups)}
-        return probabilities * np.array([allowed[group] for group in groups])
+        return expit(logits), outputs
 
     def from_sequence(
         self, batch: Batch, embedded: Opinions, folds: NDArray[np.intp] | None = None

@@ -3,7 +3,6 @@
 Similarity is GO-AA's SUM_Match as a cosine, so that a protein with many terms is not everybody's neighbour.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from scipy import sparse
 from predictors.fusion.annotations import Annotations, incidence, numbered
 from predictors.fusion.go_terms import SHARPNESS
 from predictors.fusion.network import Floats
+from predictors.hiding import TrainingNames
 from predictors.observation import Observation, Regime
 from predictors.prediction import Neighbour, SharedTerm
 from predictors.reference import Reference
@@ -117,16 +117,11 @@ class GoNeighbours:
         """The neighbours that the regime hides, and those whose terms came from a hidden entry."""
         if observation.regime is Regime.ANNOTATED:
             return []
-        names = (*observation.hidden, digest(observation.sequence))
-        return [row for name in names for row in self._rows_named.get(name, ())]
+        return list(self._names.hidden_from(observation))
 
     @cached_property
-    def _rows_named(self) -> dict[object, list[int]]:
-        rows = defaultdict(list)
-        for column in ("accessions", "sources", "digests"):
-            for row, name in enumerate(self.training[column].tolist()):
-                rows[name.decode() if isinstance(name, bytes) else name].append(row)
-        return rows
+    def _names(self) -> TrainingNames:
+        return TrainingNames(self.training["accessions"], self.training["sources"], self.training["digests"])
 
     def _renaming(self, terms: Sequence[str]) -> sparse.csr_array:
         return incidence(([term] for term in terms), self.columns)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.compartments import COMPARTMENTS
+from predictors.hiding import TrainingNames
 from predictors.observation import Observation, Regime
 from predictors.papers.options import MAX_HOMOLOGS, GoOptions
 from predictors.papers.similarity import Scores, TermIndex
@@ -63,10 +64,7 @@ class NeighbourSearch:
         close = np.where(training["evalues"] <= np.float32(options.max_evalue), training["hits"], -1)
         self._hits = [[hit for hit in row if hit >= 0] for row in close.tolist()]
 
-        self._rows_named: dict[str | int, list[int]] = defaultdict(list)
-        for column in ("accessions", "own_entries", "digests"):
-            for row, name in enumerate(training[column].tolist()):
-                self._rows_named[name].append(row)
+        self._names = TrainingNames(training["accessions"], training["own_entries"], training["digests"])
         self._rows_with_hit = defaultdict(list)
         for row, hits in enumerate(self._hits):
             for hit in hits:
@@ -92,9 +90,7 @@ class NeighbourSearch:
         for row, observation, terms in zip(scores, observations, queries, strict=True):
             if observation.regime is Regime.ANNOTATED:
                 continue
-            hidden = observation.hidden
-            names: list[str | int] = [*hidden, digest(observation.sequence)]
-            barred = {each for name in names for each in self._rows_named.get(name, ())}
+            hidden, barred = observation.hidden, self._names.hidden_from(observation)
             # A visible neighbour may have taken terms from a hidden entry, such as the query's own.
             tainted = list({each for name in hidden for each in self._rows_with_hit.get(name, ())} - barred)
             if tainted:
